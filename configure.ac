@@ -1,0 +1,35 @@
+AC_PREREQ([2.69])
+AC_INIT([PAT], [0.1.0], [], [pat])
+AC_CONFIG_SRCDIR([rif/kind.h])
+AC_CONFIG_AUX_DIR([m4/aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+
+AC_C_BIGENDIAN([AC_MSG_ERROR([PAT needs a little-endian machine])])
+AC_CHECK_SIZEOF([void *])
+AS_IF([test "$ac_cv_sizeof_void_p" != 8], [AC_MSG_ERROR([PAT needs a 64-bit machine])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+PAT_WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla"
+AS_IF([test "$enable_werror" = yes], [PAT_WARNINGS="$PAT_WARNINGS -Werror"])
+AC_SUBST([PAT_WARNINGS])
+
+dnl A release tarball holds the generated scanner and parser, so only a checkout needs these two.
+AM_MISSING_PROG([FLEX], [flex])
+AM_MISSING_PROG([BISON], [bison])
+
+PAT_REQUIRE([HDF5], [hdf5-serial hdf5], [libhdf5-dev])
+PAT_OPTIONAL([LIBEDIT], [libedit], [libedit-dev], [editing and completion at the xtool prompt])
+PAT_OPTIONAL([CMOCKA], [cmocka], [libcmocka-dev], [unit tests])
+PAT_FIND_PYTHON
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+PAT_SUMMARY

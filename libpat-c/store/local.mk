@@ -1,0 +1,6 @@
+noinst_LTLIBRARIES += libpat-c/store/libstore.la
+libpat_c_store_libstore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS)
+libpat_c_store_libstore_la_LIBADD = $(HDF5_LIBS) -lm
+libpat_c_store_libstore_la_SOURCES = \
+	libpat-c/store/run.c libpat-c/store/run.h \
+	libpat-c/store/spool.h

@@ -1,0 +1,25 @@
+/* Reading a spool: the folder in which a run keeps its live data, one file for each process. */
+#ifndef PAT_STORE_SPOOL_H
+#define PAT_STORE_SPOOL_H
+
+#include "libpat-c/store/run.h"
+
+/* Where the run wants its result: FOLDER/NAME.prx. The strings belong to the run that was read. */
+struct spool_destination {
+    const char *folder, *name;
+};
+
+/* True if PATH is a folder that holds a process's spool file. */
+bool spool_recognise(const char *path);
+
+/* Fill the empty RUN, also from a process that is still going. DESTINATION may be NULL. False: an error was reported.
+ * The caller frees RUN either way. */
+bool spool_read(const char *path, struct run *run, struct spool_destination *destination);
+
+/* Fill only the id and the processes of the empty RUN, quickly and without a message. */
+bool spool_peek(const char *path, struct run *run);
+
+/* Delete the spool's own files, then the folder. False sets errno. */
+bool spool_remove(const char *path);
+
+#endif

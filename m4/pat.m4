@@ -1,0 +1,38 @@
+dnl PAT_REQUIRE(VARIABLE, MODULES, DEBIAN-PACKAGE)
+dnl Set VARIABLE_CFLAGS and VARIABLE_LIBS from the first of the pkg-config MODULES that exists, or stop.
+AC_DEFUN([PAT_REQUIRE], [
+  for pat_module in $2; do
+    PKG_CHECK_EXISTS([$pat_module], [break])
+  done
+  PKG_CHECK_MODULES([$1], [$pat_module], [],
+    [AC_MSG_ERROR([$1 was not found: install $3, or set $1_CFLAGS and $1_LIBS])])
+])
+
+dnl PAT_OPTIONAL(VARIABLE, MODULE, DEBIAN-PACKAGE, FEATURE)
+dnl Also define HAVE_VARIABLE, for C and for Automake, and add a line to the summary.
+AC_DEFUN([PAT_OPTIONAL], [
+  AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [build without $4])])
+  pat_found="no (install $3)"
+  AS_IF([test "$AS_TR_SH([with_$2])" = no], [pat_found=no],
+    [PKG_CHECK_MODULES([$1], [$2], [pat_found=yes; AC_DEFINE([HAVE_$1], [1], [Define if $2 is there.])], [:])])
+  AM_CONDITIONAL([HAVE_$1], [test "$pat_found" = yes])
+  pat_summary="$pat_summary
+  $4: $pat_found"
+])
+
+dnl The first Python on PATH is often a private one without the test packages.
+AC_DEFUN([PAT_FIND_PYTHON], [
+  AC_ARG_VAR([PYTHON], [a Python with pytest, pytest-xdist and h5py, for the tests])
+  AC_CACHE_CHECK([for a Python with pytest, pytest-xdist and h5py], [ac_cv_path_PYTHON],
+    [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+      [AS_IF(["$ac_path_PYTHON" -c 'import pytest, xdist, h5py' 2>/dev/null],
+        [ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:])],
+      [ac_cv_path_PYTHON=no])])
+  AS_IF([test "$ac_cv_path_PYTHON" = no],
+    [PYTHON=python3 pat_found="no (install python3-pytest, python3-pytest-xdist and python3-h5py)"],
+    [PYTHON=$ac_cv_path_PYTHON pat_found=yes])
+  pat_summary="$pat_summary
+  make check: $pat_found"
+])
+
+AC_DEFUN([PAT_SUMMARY], [AC_MSG_NOTICE([PAT $PACKAGE_VERSION will be installed in $prefix$pat_summary])])

@@ -1,0 +1,110 @@
+#include "rif/base/file.h"
+
+#include "rif/base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Close FD. True if that and the work before it, DONE, went well; errno tells of the first failure. */
+static bool close_after(int fd, bool done)
+{
+    int cause = errno;
+    bool closed = close(fd) == 0;
+    if (!done)
+        errno = cause;
+    return done && closed;
+}
+
+static bool read_all(int fd, size_t limit, struct text *contents)
+{
+    struct stat status;
+    bool too_large = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size > limit;
+    for (size_t total = 0; !too_large; too_large = total > limit) {
+        char block[65536];
+        ssize_t length = TEMP_FAILURE_RETRY(read(fd, block, sizeof block));
+        if (length <= 0)
+            return length == 0;
+        text_add(contents, block, (size_t)length);
+        total += (size_t)length;
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bool file_read(const char *path, size_t limit, struct text *contents)
+{
+    text_add(contents, "", 0);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && close_after(fd, read_all(fd, limit, contents));
+}
+
+int file_create_beside(const char *path, char **temporary)
+{
+    char *folder = path_folder(path);
+    int fd = -1;
+    *temporary = NULL;
+    for (unsigned attempt = 0; attempt < 1000; attempt++) {
+        free(*temporary);
+        *temporary = xasprintf("%s/.pat-%ld-%u.tmp", folder, (long)getpid(), attempt);
+        fd = open(*temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (fd >= 0 || errno != EEXIST)
+            break;
+    }
+    free(folder);
+    if (fd < 0) {
+        free(*temporary);
+        *temporary = NULL;
+    }
+    return fd;
+}
+
+static bool write_all(int fd, const char *bytes, size_t length)
+{
+    while (length > 0) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes, length));
+        if (written < 0)
+            return false;
+        bytes += written;
+        length -= (size_t)written;
+    }
+    return true;
+}
+
+bool file_replace(const char *path, const char *bytes, size_t length)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        int device = open(path, O_WRONLY | O_CLOEXEC);
+        return device >= 0 && close_after(device, write_all(device, bytes, length));
+    }
+    char *temporary = NULL;
+    int fd = file_create_beside(path, &temporary);
+    if (fd < 0)
+        return false;
+    bool done = close_after(fd, write_all(fd, bytes, length)) && rename(temporary, path) == 0;
+    int cause = errno;
+    if (!done)
+        unlink(temporary);
+    free(temporary);
+    errno = cause;
+    return done;
+}
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (slash == NULL)
+        return xstrdup(".");
+    return xmemdup0(path, slash == path ? 1 : (size_t)(slash - path));
+}

@@ -1,0 +1,23 @@
+/* Reading whole files, and writing files that appear whole or not at all. */
+#ifndef PAT_BASE_FILE_H
+#define PAT_BASE_FILE_H
+
+#include "rif/base/text.h"
+
+/* Append the file to CONTENTS. False sets errno: EFBIG past LIMIT bytes, EISDIR for a folder. Prints nothing. */
+bool file_read(const char *path, size_t limit, struct text *contents);
+
+/* Create a new empty file beside PATH, with the permissions that the umask gives. Returns its descriptor and, in
+ * *TEMPORARY, its name, which the caller frees; or -1 with errno set. */
+int file_create_beside(const char *path, char **temporary);
+
+/* Make PATH hold these bytes, by renaming a temporary file; a device or pipe is written to instead. False sets errno
+ * and leaves PATH as it was. Prints nothing. */
+bool file_replace(const char *path, const char *bytes, size_t length);
+
+/* What follows the last slash. */
+const char *path_base(const char *path);
+/* What precedes the last slash, or ".". The caller frees it. */
+char *path_folder(const char *path);
+
+#endif

@@ -1,0 +1,29 @@
+/* A growing string of bytes. A zeroed one is empty. */
+#ifndef PAT_BASE_TEXT_H
+#define PAT_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct text {
+    char *bytes; /* NULL until the first addition, then always followed by a NUL */
+    size_t length, capacity;
+};
+
+void text_add(struct text *text, const char *bytes, size_t length);
+void text_add_string(struct text *text, const char *string);
+void text_add_char(struct text *text, char c);
+__attribute__((format(printf, 2, 3))) void text_printf(struct text *text, const char *format, ...);
+void text_truncate(struct text *text, size_t length);
+/* The contents as a C string, never NULL; valid until the next change. */
+const char *text_string(const struct text *text);
+/* Hand the contents to the caller, who frees them, and leave TEXT empty. */
+char *text_take(struct text *text);
+void text_free(struct text *text);
+
+bool starts_with(const char *string, const char *prefix);
+bool ends_with(const char *string, const char *suffix);
+/* Read all of STRING as a decimal integer from LEAST to MOST. */
+bool parse_integer(const char *string, long long least, long long most, long long *value);
+
+#endif

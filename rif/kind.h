@@ -1,0 +1,59 @@
+/* What a region is: its kind, and the group that reports put it in. Header only, so the runtime can use it too. */
+#ifndef PAT_RIF_KIND_H
+#define PAT_RIF_KIND_H
+
+#include <stdbool.h>
+
+enum region_group {
+    GROUP_USER,
+    GROUP_OMP,
+    GROUP_MPI,
+    GROUP_IO,
+    GROUP_HEAP,
+    GROUP_SYS,
+    GROUP_PTHREAD,
+    GROUP_LIB,
+    GROUP_COUNT
+};
+
+/* The numbers stand in users' programs, RIFs and results: add to them, never change them. */
+#define REGION_KINDS(X)                                                                                                \
+    X(0, KIND_SUBPROGRAM, "subprogram", GROUP_USER)                                                                    \
+    X(1, KIND_USER, "user", GROUP_USER)                                                                                \
+    X(2, KIND_PARALLEL, "parallel", GROUP_OMP)                                                                         \
+    X(3, KIND_LOOP, "loop", GROUP_USER)                                                                                \
+    X(4, KIND_CALL, "call", GROUP_USER)                                                                                \
+    X(5, KIND_IO, "io", GROUP_IO)                                                                                      \
+    X(6, KIND_BRANCH, "branch", GROUP_USER)
+
+enum region_kind {
+#define X(number, symbol, name, group) symbol = (number),
+    REGION_KINDS(X)
+#undef X
+};
+
+/* A program may pass any number as a kind; those not listed count as user regions. */
+static inline const char *kind_name(int kind)
+{
+#define X(number, symbol, name, group) [number] = (name),
+    static const char *const names[] = {REGION_KINDS(X)};
+#undef X
+    bool listed = kind >= 0 && kind < (int)(sizeof names / sizeof *names) && names[kind];
+    return names[listed ? kind : KIND_USER];
+}
+
+static inline enum region_group kind_group(int kind)
+{
+#define X(number, symbol, name, group) [number] = (group),
+    static const enum region_group groups[] = {REGION_KINDS(X)};
+#undef X
+    return kind >= 0 && kind < (int)(sizeof groups / sizeof *groups) ? groups[kind] : GROUP_USER;
+}
+
+static inline const char *group_name(enum region_group group)
+{
+    static const char *const names[GROUP_COUNT] = {"user", "omp", "mpi", "io", "heap", "sys", "pthread", "lib"};
+    return names[group];
+}
+
+#endif

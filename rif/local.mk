@@ -1,0 +1,13 @@
+noinst_LTLIBRARIES += rif/librif.la
+rif_librif_la_SOURCES = \
+	rif/base/array.h \
+	rif/base/file.c rif/base/file.h \
+	rif/base/hash.h \
+	rif/base/intern.c rif/base/intern.h \
+	rif/base/memory.c rif/base/memory.h \
+	rif/base/message.c rif/base/message.h \
+	rif/base/options.c rif/base/options.h \
+	rif/base/text.c rif/base/text.h \
+	rif/base/usage.c rif/base/usage.h \
+	rif/kind.h \
+	rif/rif.h

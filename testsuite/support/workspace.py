@@ -1,0 +1,70 @@
+"""A folder in which a test writes, builds, runs and reads programs, as a user would."""
+
+import csv
+import io
+import os
+import subprocess
+import textwrap
+from pathlib import Path
+
+PREFIX = Path(os.environ["PAT_TEST_PREFIX"])
+TESTSUITE = Path(__file__).resolve().parent.parent
+
+
+class Workspace:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    def write(self, name, text):
+        """Bytes and fixed form are written as they are; other text loses its common indentation."""
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(text, str):
+            text = (text if path.suffix.lower() in (".f", ".for") else textwrap.dedent(text)).lstrip("\n").encode()
+        path.write_bytes(text)
+        return path
+
+    def run(self, *command, status=0, env=None, stdin="", cwd=".", timeout=120, **options):
+        """Run a command, which must end with STATUS unless that is None."""
+        done = subprocess.run(
+            [str(word) for word in command],
+            cwd=self.path / cwd,
+            env={**os.environ, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            errors="surrogateescape",
+            timeout=timeout,
+            **options,
+        )
+        assert status is None or done.returncode == status, f"{command}\n{done.stdout}\n{done.stderr}"
+        return done
+
+    def build(self, source, *flags, fadapt=(), program="measured"):
+        """Instrument, compile and link one file. FLAGS go to fadapt and to gfortran."""
+        output = f"{program}_adp{Path(source).suffix.lower()}"
+        self.run("fadapt", "-INSTR", *flags, *fadapt, "-o", output, source)
+        self.run("gfortran", "-O2", *flags, output, "-o", program, "-lpatf")
+        return f"./{program}"
+
+    def measure(self, source, *flags, fadapt=(), env=None):
+        """Run SOURCE plain and instrumented; both must print the same and end alike."""
+        self.run("gfortran", "-O2", *flags, source, "-o", "plain")
+        plain = self.run("./plain", status=None, env=env)
+        measured = self.run(self.build(source, *flags, fadapt=fadapt), status=plain.returncode, env=env)
+        assert measured.stdout == plain.stdout
+        return measured
+
+    def report(self, keys, data, *files):
+        """The rows of pat_report's CSV, as dictionaries."""
+        text = self.run("pat_report", "-f", "csv", "-b", keys, "-d", data, *files).stdout
+        return list(csv.DictReader(io.StringIO(text)))
+
+    def figures(self, keys, datum, *files):
+        """One datum by key; several keys make a tuple."""
+        names = keys.split(",")
+        rows = self.report(keys, datum, *files)
+        return {row[keys] if len(names) == 1 else tuple(row[n] for n in names): float(row[datum]) for row in rows}
+
+    def calls(self, keys="function", *files):
+        """The counts that are not zero."""
+        return {key: int(count) for key, count in self.figures(keys, "calls", *files).items() if count}
