@@ -9,5 +9,8 @@ rif_librif_la_SOURCES = \
 	rif/base/options.c rif/base/options.h \
 	rif/base/text.c rif/base/text.h \
 	rif/base/usage.c rif/base/usage.h \
+	rif/format.h rif/read.c rif/write.c \
 	rif/kind.h \
-	rif/rif.h
+	rif/lock.c rif/lock.h \
+	rif/rif.c rif/rif.h \
+	rif/table.c rif/table.h

@@ -9,8 +9,8 @@ struct rif_region {
     const char *name; /* bare, without its module */
     const char *file; /* where its lines are: the source, or a file that the source includes */
     int kind;
-    int line_start, line_stop;
-    int id, file_id; /* set by rif_assign() */
+    int line_start, line_stop; /* these and the kind are not negative */
+    int id, file_id;           /* set by rif_assign() */
 };
 
 /* Number the REGIONS of the file SOURCE through the RIF at PATH, which is created if need be. They replace what the

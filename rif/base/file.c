@@ -77,6 +77,11 @@ static bool write_all(int fd, const char *bytes, size_t length)
 
 bool file_replace(const char *path, const char *bytes, size_t length)
 {
+    return file_replace_with(path, bytes, length, NULL, NULL);
+}
+
+bool file_replace_with(const char *path, const char *bytes, size_t length, file_preparer *prepare, const void *context)
+{
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         int device = open(path, O_WRONLY | O_CLOEXEC);
@@ -86,6 +91,8 @@ bool file_replace(const char *path, const char *bytes, size_t length)
     int fd = file_create_beside(path, &temporary);
     if (fd < 0)
         return false;
+    if (prepare != NULL)
+        prepare(fd, context);
     bool done = close_after(fd, write_all(fd, bytes, length)) && rename(temporary, path) == 0;
     int cause = errno;
     if (!done)
@@ -107,4 +114,45 @@ char *path_folder(const char *path)
     if (slash == NULL)
         return xstrdup(".");
     return xmemdup0(path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+/* Resolve as much of PATH as exists. */
+static char *resolve(const char *path)
+{
+    for (size_t length = strlen(path);;) {
+        char *head = length > 0 ? xmemdup0(path, length) : xstrdup(path[0] == '/' ? "/" : ".");
+        char *real = realpath(head, NULL);
+        free(head);
+        if (real != NULL) {
+            const char *rest = path + length + strspn(path + length, "/");
+            char *whole = xasprintf("%s%s%s", real, *rest == '\0' || ends_with(real, "/") ? "" : "/", rest);
+            free(real);
+            return whole;
+        }
+        if (length == 0)
+            return xstrdup(path);
+        const char *slash = memrchr(path, '/', length);
+        length = slash ? (size_t)(slash - path) : 0;
+    }
+}
+
+char *path_seen_from(const char *folder, const char *path)
+{
+    char *real = resolve(path);
+    size_t shared = 0;
+    for (size_t i = 0; real[i] != '\0'; i++) {
+        if (real[i] == '/' && (folder[i] == '/' || folder[i] == '\0'))
+            shared = i;
+        if (real[i] != folder[i])
+            break;
+    }
+    if (shared == 0)
+        return real;
+    struct text relative = {0};
+    for (const char *c = folder + shared; *c != '\0'; c++)
+        if (*c == '/')
+            text_add_string(&relative, "../");
+    text_add_string(&relative, real + shared + 1);
+    free(real);
+    return text_take(&relative);
 }

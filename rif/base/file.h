@@ -14,10 +14,16 @@ int file_create_beside(const char *path, char **temporary);
 /* Make PATH hold these bytes, by renaming a temporary file; a device or pipe is written to instead. False sets errno
  * and leaves PATH as it was. Prints nothing. */
 bool file_replace(const char *path, const char *bytes, size_t length);
+/* The same, but PREPARE may set the new file's attributes through FD before it appears. */
+typedef void file_preparer(int fd, const void *context);
+bool file_replace_with(const char *path, const char *bytes, size_t length, file_preparer *prepare, const void *context);
 
 /* What follows the last slash. */
 const char *path_base(const char *path);
 /* What precedes the last slash, or ".". The caller frees it. */
 char *path_folder(const char *path);
+/* One spelling for every way to reach PATH: with links resolved, and relative to FOLDER, which realpath() gave, unless
+ * the two share only the root. PATH need not exist. The caller frees it. */
+char *path_seen_from(const char *folder, const char *path);
 
 #endif

@@ -1,0 +1,162 @@
+#include "rif/table.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum {
+    NO_ID = -1
+};
+
+typedef int region_order(const struct rif_region *a, const struct rif_region *b);
+
+static int compare_numbers(int a, int b)
+{
+    return (a > b) - (a < b);
+}
+
+static int by_name(const struct rif_region *a, const struct rif_region *b)
+{
+    if (a->file_id != b->file_id)
+        return compare_numbers(a->file_id, b->file_id);
+    return a->kind != b->kind ? compare_numbers(a->kind, b->kind) : strcmp(a->name, b->name);
+}
+
+static int by_name_and_line(const struct rif_region *a, const struct rif_region *b)
+{
+    int order = by_name(a, b);
+    return order != 0 ? order : compare_numbers(a->line_start, b->line_start);
+}
+
+/* Ties keep their order, so that the same input always gets the same ids. */
+static int compare_pointers(const void *left, const void *right)
+{
+    const struct rif_region *a = *(struct rif_region *const *)left, *b = *(struct rif_region *const *)right;
+    int order = by_name_and_line(a, b);
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return compare_numbers(((const struct rif_region *)a)->id, ((const struct rif_region *)b)->id);
+}
+
+static struct rif_region **sorted_view(struct rif_region *regions, size_t count)
+{
+    struct rif_region **view = xcalloc(count, sizeof(struct rif_region *));
+    for (size_t i = 0; i < count; i++)
+        view[i] = &regions[i];
+    qsort(view, count, sizeof(struct rif_region *), compare_pointers);
+    return view;
+}
+
+/* Move the id of each former region to the first current one that ORDER finds equal and that has none yet. */
+static void pass_ids(struct rif_region **former, size_t former_count, struct rif_region **current, size_t count,
+                     region_order *order)
+{
+    for (size_t i = 0, j = 0; i < former_count && j < count;) {
+        int difference = order(former[i], current[j]);
+        if (former[i]->id == NO_ID || difference < 0) {
+            i++;
+        } else if (current[j]->id != NO_ID || difference > 0) {
+            j++;
+        } else {
+            current[j]->id = former[i]->id;
+            former[i]->id = NO_ID;
+        }
+    }
+}
+
+static void inherit_ids(struct rif_region *former, size_t former_count, struct rif_region *regions, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        regions[i].id = NO_ID;
+    struct rif_region **from = sorted_view(former, former_count), **to = sorted_view(regions, count);
+    /* Of namesakes, those that have not moved choose first. */
+    pass_ids(from, former_count, to, count, by_name_and_line);
+    pass_ids(from, former_count, to, count, by_name);
+    free(from);
+    free(to);
+}
+
+static int add_file(struct rif_table *table, const char *path, int source)
+{
+    ARRAY_PUSH(table->files, (struct rif_file){intern_string(&table->strings, path), source});
+    return (int)table->files.count - 1;
+}
+
+int rif_table_source(struct rif_table *table, const char *path)
+{
+    int count = (int)table->files.count;
+    for (int id = 0; id < count; id++)
+        if (table->files.items[id].source == id && strcmp(table->files.items[id].path, path) == 0)
+            return id;
+    return add_file(table, path, count);
+}
+
+int rif_table_file(struct rif_table *table, int source, const char *path)
+{
+    for (int id = source; id < (int)table->files.count; id++)
+        if (table->files.items[id].source == source && strcmp(table->files.items[id].path, path) == 0)
+            return id;
+    return add_file(table, path, source);
+}
+
+bool rif_table_replace(struct rif_table *table, int source, struct rif_region *regions, size_t count)
+{
+    ARRAY(struct rif_region) former = {0};
+    size_t kept = 0;
+    ARRAY_FOR(region, table->regions) {
+        if (table->files.items[region->file_id].source == source)
+            ARRAY_PUSH(former, *region);
+        else
+            table->regions.items[kept++] = *region;
+    }
+    table->regions.count = kept;
+    inherit_ids(former.items, former.count, regions, count);
+    ARRAY_FREE(former);
+
+    for (size_t i = 0; i < count; i++) {
+        if (regions[i].id == NO_ID && table->last_id == INT_MAX)
+            return false;
+        if (regions[i].id == NO_ID)
+            regions[i].id = ++table->last_id;
+        struct rif_region copy = regions[i];
+        copy.name = intern_string(&table->strings, copy.name);
+        copy.file = table->files.items[copy.file_id].path;
+        ARRAY_PUSH(table->regions, copy);
+    }
+    rif_table_sort(table);
+    return true;
+}
+
+const struct rif_region *rif_table_region(const struct rif_table *table, int id)
+{
+    if (table->regions.count == 0)
+        return NULL;
+    const struct rif_region key = {.id = id};
+    return bsearch(&key, table->regions.items, table->regions.count, sizeof key, compare_ids);
+}
+
+int rif_table_highest_id(const struct rif_table *table)
+{
+    return table->regions.count > 0 ? ARRAY_LAST(table->regions).id : 0;
+}
+
+void rif_table_sort(struct rif_table *table)
+{
+    for (size_t i = 1; i < table->regions.count; i++) {
+        if (table->regions.items[i - 1].id > table->regions.items[i].id) {
+            qsort(table->regions.items, table->regions.count, sizeof(struct rif_region), compare_ids);
+            return;
+        }
+    }
+}
+
+void rif_table_free(struct rif_table *table)
+{
+    ARRAY_FREE(table->files);
+    ARRAY_FREE(table->regions);
+    text_free(&table->text);
+    intern_free(&table->strings);
+    table->last_id = 0;
+}
