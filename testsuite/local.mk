@@ -13,3 +13,12 @@ check-local: stage $(check_PROGRAMS)
 
 clean-local:
 	rm -rf '$(STAGE)' stage.log
+
+.PHONY: lint lint-flags
+lint:
+	PAT_BUILD='$(abs_top_builddir)' '$(abs_top_srcdir)/testsuite/lint'
+
+# What clang-tidy needs to read any of our C files: the preprocessor flags of all targets together.
+lint-flags: config.h $(BUILT_SOURCES)
+	@printf 'flag %s\n' $(DEFS) $(CPPFLAGS) $(CMOCKA_CFLAGS) -std=gnu11 $(PAT_WARNINGS) \
+	  $(foreach name,$(filter %_CPPFLAGS,$(.VARIABLES)),$($(name)))
