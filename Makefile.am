@@ -3,6 +3,8 @@ ACLOCAL_AMFLAGS = -I m4
 # Headers are included by their path from the top, so that every dependency shows.
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir)
 AM_CFLAGS = -std=gnu11 -fvisibility=hidden $(PAT_WARNINGS)
+# Those of all targets together, for the rules that read any of our C files.
+EVERY_CPP_FLAG = $(DEFS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(foreach name,$(filter %_CPPFLAGS,$(.VARIABLES)),$($(name)))
 
 bin_PROGRAMS =
 noinst_PROGRAMS =
@@ -10,9 +12,10 @@ check_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 include_HEADERS =
+nodist_include_HEADERS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE bootstrap .ci/run .clang-format .clang-tidy .editorconfig .flake8 .gitignore
 INSTALL_EXEC_HOOKS =
 UNINSTALL_HOOKS =
 
@@ -24,6 +27,4 @@ include fadapt/local.mk
 include analyzers/local.mk
 include doc/local.mk
 include testsuite/local.mk
-
-install-exec-hook: $(INSTALL_EXEC_HOOKS)
-uninstall-hook: $(UNINSTALL_HOOKS)
+include m4/install.mk

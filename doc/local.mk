@@ -4,3 +4,7 @@ CLEANFILES += $(man1_MANS)
 
 doc/%.1: $(bin_PROGRAMS)
 	$(AM_V_GEN)$(MKDIR_P) doc && ./$(filter %/$*,$(bin_PROGRAMS)) --man >$@.tmp && mv $@.tmp $@
+
+examplesdir = $(docdir)/examples
+dist_doc_DATA = $(wildcard $(srcdir)/README.md $(srcdir)/doc/*.md)
+dist_examples_DATA = $(wildcard $(srcdir)/doc/examples/*.*)

@@ -1,3 +1,8 @@
+include testsuite/unit/local.mk
+
+EXTRA_DIST += $(shell cd $(srcdir) && find testsuite \( -name '.*' -o -name __pycache__ -o -name built \) -prune \
+	-o -type f ! -name '*.o' ! -name '*~' -print)
+
 STAGE = $(abs_top_builddir)/stage
 
 # Tests see only an installation, never the build tree.
@@ -7,18 +12,16 @@ stage: all
 
 # make check PYTEST_FLAGS='-k recursion' runs a part.
 PYTEST_FLAGS = -n auto
-check-local: stage $(check_PROGRAMS)
+check-local: stage units $(check_PROGRAMS)
 	PAT_TEST_PREFIX='$(STAGE)$(prefix)' PAT_TEST_BUILD='$(abs_top_builddir)' PYTHONDONTWRITEBYTECODE=1 \
 	  $(PYTHON) -m pytest -q -p no:cacheprovider '$(abs_top_srcdir)/testsuite' $(PYTEST_FLAGS)
 
 clean-local:
-	rm -rf '$(STAGE)' stage.log
+	rm -rf '$(STAGE)' stage.log $(UNIT_FOLDER) mypy
 
 .PHONY: lint lint-flags
 lint:
 	PAT_BUILD='$(abs_top_builddir)' '$(abs_top_srcdir)/testsuite/lint'
 
-# What clang-tidy needs to read any of our C files: the preprocessor flags of all targets together.
 lint-flags: config.h $(BUILT_SOURCES)
-	@printf 'flag %s\n' $(DEFS) $(CPPFLAGS) $(CMOCKA_CFLAGS) -std=gnu11 $(PAT_WARNINGS) \
-	  $(foreach name,$(filter %_CPPFLAGS,$(.VARIABLES)),$($(name)))
+	@printf 'flag %s\n' $(EVERY_CPP_FLAG) -std=gnu11 $(PAT_WARNINGS)

@@ -1,0 +1,42 @@
+# Each NAME_test.c here is a cmocka program. It is linked with rif/, and with what two optional lines name:
+#
+#     NAME_test_CODE = analyzers/text/table.c
+#     NAME_test_LIBS = $(HDF5_LIBS)
+#
+# It is built twice, plain and with sanitizers in all of its code, and test_units.py runs both.
+
+UNIT_FOLDER = testsuite/unit/built
+UNIT_NAMES = $(basename $(notdir $(wildcard $(srcdir)/testsuite/unit/*_test.c)))
+# Older versions of ASan crash at random where the kernel loads a position-independent program high in memory.
+SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE_LINK = $(SANITIZE) -no-pie
+
+# $(call unit_objects,BUILD,NAME)
+unit_objects = $(patsubst %.c,$(UNIT_FOLDER)/$(1)/%.o, \
+	$(filter %.c,testsuite/unit/$(2).c $(rif_librif_la_SOURCES) $($(2)_CODE)))
+unit_compile = $(MKDIR_P) $(@D) && $(CC) $(EVERY_CPP_FLAG) $(AM_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+unit_link = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $($*_LIBS) $(CMOCKA_LIBS) -lm
+
+$(UNIT_FOLDER)/plain/%.o: %.c | config.h $(BUILT_SOURCES)
+	$(AM_V_CC)$(unit_compile)
+$(UNIT_FOLDER)/sanitized/%.o: %.c | config.h $(BUILT_SOURCES)
+	$(AM_V_CC)$(unit_compile) $(SANITIZE)
+
+.SECONDEXPANSION:
+$(UNIT_FOLDER)/%.plain: $$(call unit_objects,plain,$$*)
+	$(AM_V_CCLD)$(unit_link)
+$(UNIT_FOLDER)/%.sanitized: $$(call unit_objects,sanitized,$$*)
+	$(AM_V_CCLD)$(unit_link) $(SANITIZE_LINK)
+
+# Naming the objects keeps make from deleting them as intermediate files.
+UNIT_OBJECT_FILES = $(foreach name,$(UNIT_NAMES),$(call unit_objects,plain,$(name)) $(call unit_objects,sanitized,$(name)))
+UNIT_BINARIES = $(foreach name,$(UNIT_NAMES),$(UNIT_FOLDER)/$(name).plain $(UNIT_FOLDER)/$(name).sanitized)
+-include $(wildcard $(sort $(UNIT_OBJECT_FILES:.o=.d)))
+
+.PHONY: units
+if HAVE_CMOCKA
+units: $(UNIT_OBJECT_FILES) $(UNIT_BINARIES)
+else
+units:
+	@echo 'The unit tests need cmocka: install libcmocka-dev and configure again.' >&2; exit 1
+endif
