@@ -3,10 +3,10 @@
 #include "rif/base/file.h"
 #include "rif/base/message.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
-#include <strings.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -55,10 +55,11 @@ static char *trim(const char *start, char *end)
 static inline bool take(struct reader *reader, const char *word)
 {
     skip_blanks(reader);
-    size_t length = strlen(word);
-    if (strncasecmp(reader->next, word, length) != 0)
-        return false;
-    reader->next += length;
+    char *next = reader->next;
+    for (; *word != '\0'; word++, next++)
+        if (*next != *word && tolower((unsigned char)*next) != tolower((unsigned char)*word))
+            return false;
+    reader->next = next;
     return true;
 }
 

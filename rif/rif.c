@@ -81,7 +81,7 @@ static bool number_regions(struct update *update, const char *source, struct rif
            report_error_at(update->place, "the region ids have run out; remove it and instrument every source again");
 }
 
-static bool save(const struct update *update, const struct text *text)
+static bool write_text(const struct update *update, const struct text *text)
 {
     if (text->length > RIF_LIMIT_BYTES)
         return report_error_at(update->place, "it would pass its limit of %d MB; instrument fewer kinds of region",
@@ -93,17 +93,12 @@ static bool save(const struct update *update, const struct text *text)
                            strerror(errno));
 }
 
-static bool apply(struct update *update, const char *source, struct rif_region *regions, size_t count)
+static bool save(const struct update *update)
 {
-    struct text before = {0}, after = {0};
-    rif_print(&update->table, &before);
-    bool done = number_regions(update, source, regions, count);
-    if (done) {
-        rif_print(&update->table, &after);
-        done = strcmp(before.bytes, after.bytes) == 0 || save(update, &after);
-    }
-    text_free(&before);
-    text_free(&after);
+    struct text text = {0};
+    rif_print(&update->table, &text);
+    bool done = write_text(update, &text);
+    text_free(&text);
     return done;
 }
 
@@ -116,7 +111,7 @@ bool rif_assign(const char *path, const char *source, struct rif_region *regions
     bool done = rif_read(path, &update.table);
     if (done) {
         recall_last_id(&update);
-        done = apply(&update, source, regions, count);
+        done = number_regions(&update, source, regions, count) && (!update.table.changed || save(&update));
     }
     rif_unlock(&update.lock);
     rif_table_free(&update.table);

@@ -66,21 +66,10 @@ static void pass_ids(struct rif_region **former, size_t former_count, struct rif
     }
 }
 
-static void inherit_ids(struct rif_region *former, size_t former_count, struct rif_region *regions, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        regions[i].id = NO_ID;
-    struct rif_region **from = sorted_view(former, former_count), **to = sorted_view(regions, count);
-    /* Of namesakes, those that have not moved choose first. */
-    pass_ids(from, former_count, to, count, by_name_and_line);
-    pass_ids(from, former_count, to, count, by_name);
-    free(from);
-    free(to);
-}
-
 static int add_file(struct rif_table *table, const char *path, int source)
 {
     ARRAY_PUSH(table->files, (struct rif_file){intern_string(&table->strings, path), source});
+    table->changed = true;
     return (int)table->files.count - 1;
 }
 
@@ -101,20 +90,55 @@ int rif_table_file(struct rif_table *table, int source, const char *path)
     return add_file(table, path, source);
 }
 
-bool rif_table_replace(struct rif_table *table, int source, struct rif_region *regions, size_t count)
+static bool belongs_to(const struct rif_table *table, const struct rif_region *region, int source)
+{
+    return table->files.items[region->file_id].source == source;
+}
+
+/* Give REGIONS the ids that they had in SOURCE, or NO_ID. Returns how many regions SOURCE had. */
+static size_t inherit_ids(const struct rif_table *table, int source, struct rif_region *regions, size_t count)
 {
     ARRAY(struct rif_region) former = {0};
-    size_t kept = 0;
-    ARRAY_FOR(region, table->regions) {
-        if (table->files.items[region->file_id].source == source)
+    ARRAY_FOR(region, table->regions)
+        if (belongs_to(table, region, source))
             ARRAY_PUSH(former, *region);
-        else
-            table->regions.items[kept++] = *region;
-    }
-    table->regions.count = kept;
-    inherit_ids(former.items, former.count, regions, count);
-    ARRAY_FREE(former);
+    for (size_t i = 0; i < count; i++)
+        regions[i].id = NO_ID;
+    struct rif_region **from = sorted_view(former.items, former.count), **to = sorted_view(regions, count);
+    /* Of namesakes, those that have not moved choose first. */
+    pass_ids(from, former.count, to, count, by_name_and_line);
+    pass_ids(from, former.count, to, count, by_name);
+    free(from);
+    free(to);
+    free(former.items);
+    return former.count;
+}
 
+static bool all_listed(const struct rif_table *table, const struct rif_region *regions, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct rif_region *listed = rif_table_region(table, regions[i].id);
+        if (listed == NULL || listed->line_start != regions[i].line_start || listed->line_stop != regions[i].line_stop)
+            return false;
+    }
+    return true;
+}
+
+static void remove_regions(struct rif_table *table, int source)
+{
+    size_t kept = 0;
+    ARRAY_FOR(region, table->regions)
+        if (!belongs_to(table, region, source))
+            table->regions.items[kept++] = *region;
+    table->regions.count = kept;
+}
+
+bool rif_table_replace(struct rif_table *table, int source, struct rif_region *regions, size_t count)
+{
+    if (inherit_ids(table, source, regions, count) == count && all_listed(table, regions, count))
+        return true;
+    table->changed = true;
+    remove_regions(table, source);
     for (size_t i = 0; i < count; i++) {
         if (regions[i].id == NO_ID && table->last_id == INT_MAX)
             return false;
@@ -158,5 +182,5 @@ void rif_table_free(struct rif_table *table)
     ARRAY_FREE(table->regions);
     text_free(&table->text);
     intern_free(&table->strings);
-    table->last_id = 0;
+    *table = (struct rif_table){0};
 }

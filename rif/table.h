@@ -16,6 +16,7 @@ struct rif_table {
     ARRAY(struct rif_file) files;     /* by id */
     ARRAY(struct rif_region) regions; /* in the order of their ids, which may have gaps */
     int last_id;                      /* no higher id was ever given */
+    bool changed;                     /* since it was read */
     struct text text;                 /* holds the strings that were read */
     struct intern strings;            /* holds those that were added */
 };

@@ -10,27 +10,31 @@ bool rif_can_hold(const char *name)
 }
 
 /* Every compilation prints the whole table while the others wait, and printf would take most of that time. */
-static void add_number(struct text *out, const char *prefix, size_t number)
+static inline char *put_number(char *next, const char *prefix, int number)
 {
-    char digits[24], *end = digits + sizeof digits, *first = end;
+    char digits[16], *end = digits + sizeof digits, *first = end;
+    unsigned rest = (unsigned)number;
     do {
-        *--first = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    text_add_string(out, prefix);
-    text_add(out, first, (size_t)(end - first));
+        *--first = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    next = stpcpy(next, prefix);
+    while (first < end)
+        *next++ = *first++;
+    return next;
 }
 
 static void print_region(const struct rif_region *region, struct text *out)
 {
-    add_number(out, "Region: ", (size_t)region->id);
-    add_number(out, ", file=", (size_t)region->file_id);
-    add_number(out, ", lines=", (size_t)region->line_start);
-    add_number(out, ":", (size_t)region->line_stop);
-    text_add_string(out, ", ");
+    char piece[96];
+    char *next = put_number(piece, "Region: ", region->id);
+    next = put_number(next, ", file=", region->file_id);
+    next = put_number(next, ", lines=", region->line_start);
+    next = stpcpy(put_number(next, ":", region->line_stop), ", ");
+    text_add(out, piece, (size_t)(next - piece));
     text_add_string(out, region->name);
-    add_number(out, " ", (size_t)region->kind);
-    text_add_char(out, '\n');
+    next = stpcpy(put_number(piece, " ", region->kind), "\n");
+    text_add(out, piece, (size_t)(next - piece));
 }
 
 void rif_print(const struct rif_table *table, struct text *out)

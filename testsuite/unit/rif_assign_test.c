@@ -56,6 +56,16 @@ TEST(regions_keep_their_ids_when_they_move)
     assert_int_equal(count_regions(), 4);
 }
 
+TEST(a_region_that_only_grew_is_updated)
+{
+    ASSERT_IDS("1 ", "a.f", REGION("A", "a.f", 1));
+    ASSERT_IDS("1 ", "a.f", {.name = "A", .file = "a.f", .line_start = 1, .line_stop = 50});
+    struct rif_table table = {0};
+    assert_true(rif_read("RIF", &table));
+    assert_int_equal(rif_table_region(&table, 1)->line_stop, 50);
+    rif_table_free(&table);
+}
+
 TEST(namesakes_are_told_apart_by_line_and_then_by_order)
 {
     ASSERT_IDS("1 2 ", "a.f", REGION("INIT", "a.f", 10), REGION("INIT", "a.f", 20));
@@ -135,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(regions_keep_their_ids_when_they_move, start_afresh),
+        cmocka_unit_test_setup(a_region_that_only_grew_is_updated, start_afresh),
         cmocka_unit_test_setup(namesakes_are_told_apart_by_line_and_then_by_order, start_afresh),
         cmocka_unit_test_setup(an_included_file_has_regions_for_each_source, start_afresh),
         cmocka_unit_test_setup(the_highest_id_stays_retired_where_files_have_attributes, start_afresh),
