@@ -1,0 +1,37 @@
+include_HEADERS += libpat-c/include/expm.h
+
+lib_LTLIBRARIES += libpat-c/libpat.la
+libpat_c_libpat_la_CPPFLAGS = $(AM_CPPFLAGS) -DPAT_BINDIR='"$(bindir)"'
+libpat_c_libpat_la_CFLAGS = $(AM_CFLAGS) -pthread
+# Its handlers and its thread outlive any dlclose(), and signal handlers must not wait for the dynamic loader.
+libpat_c_libpat_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now
+libpat_c_libpat_la_LIBADD = -ldl
+libpat_c_libpat_la_SOURCES = \
+	libpat-c/api/dalib.c \
+	libpat-c/api/fortran_name.h \
+	libpat-c/api/ipsc.c \
+	libpat-c/core/calibrate.c libpat-c/core/calibrate.h \
+	libpat-c/core/calls.c libpat-c/core/calls.h \
+	libpat-c/core/clock.c libpat-c/core/clock.h \
+	libpat-c/core/collector.c libpat-c/core/collector.h \
+	libpat-c/core/compiler.h \
+	libpat-c/core/destination.c libpat-c/core/destination.h \
+	libpat-c/core/ending.c libpat-c/core/ending.h \
+	libpat-c/core/literals.c libpat-c/core/literals.h \
+	libpat-c/core/nodes.c libpat-c/core/nodes.h \
+	libpat-c/core/notice.c libpat-c/core/notice.h \
+	libpat-c/core/pacing.c libpat-c/core/pacing.h \
+	libpat-c/core/probe.c libpat-c/core/probe.h \
+	libpat-c/core/recursion.c libpat-c/core/recursion.h \
+	libpat-c/core/regions.c libpat-c/core/regions.h \
+	libpat-c/core/runtime.c libpat-c/core/runtime.h \
+	libpat-c/core/settings.c libpat-c/core/settings.h \
+	libpat-c/core/signals.c libpat-c/core/signals.h \
+	libpat-c/core/storage.c libpat-c/core/storage.h \
+	libpat-c/core/team.c libpat-c/core/team.h \
+	libpat-c/core/thread.c libpat-c/core/thread.h \
+	libpat-c/core/toggles.c libpat-c/core/toggles.h \
+	libpat-c/core/traceback.c libpat-c/core/traceback.h \
+	libpat-c/core/watcher.c libpat-c/core/watcher.h \
+	libpat-c/store/spool_format.h \
+	libpat-c/store/spool_writer.c libpat-c/store/spool_writer.h

@@ -1,0 +1,54 @@
+/* The calls that fadapt inserts; see doc/probes.md. Integers are read as 32 bits, which on a little-endian machine
+ * also serves callers with 8-byte ones. */
+#include "libpat-c/api/fortran_name.h"
+#include "libpat-c/core/calls.h"
+#include "libpat-c/core/probe.h"
+#include "libpat-c/core/team.h"
+
+/* With the caller's own arguments, so that the fast path can jump here and needs no frame. */
+__attribute__((noipa)) static void start_slowly(const int32_t *id, const char *name, const int32_t *kind,
+                                                const char *file, const int32_t *file_id, const int32_t *line,
+                                                size_t name_length, size_t file_length)
+{
+    (void)file_id;
+    call_enter(&(struct spool_site){name, file, *line, *id, name_length, file_length}, *kind);
+}
+
+__attribute__((aligned(64))) static void start_region(const int32_t *id, const char *name, const int32_t *kind,
+                                                      const char *file, const int32_t *file_id, const int32_t *line,
+                                                      size_t name_length, size_t file_length)
+{
+    if (!probe_try_enter(&(struct spool_site){name, file, *line, *id, name_length, file_length}))
+        start_slowly(id, name, kind, file, file_id, line, name_length, file_length);
+}
+
+__attribute__((aligned(64))) static void end_region(const int32_t *id, const char *name, const int32_t *line_stop,
+                                                    size_t name_length)
+{
+    (void)id;
+    if (!probe_try_leave(name, line_stop))
+        call_leave(name, name_length, line_stop);
+}
+
+static void fork_team(void)
+{
+    team_fork();
+}
+
+static void join_team(void)
+{
+    team_join();
+}
+
+static void leave_team(void)
+{
+    team_leave();
+}
+
+FORTRAN_NAME(dalib_start_region, start_region);
+FORTRAN_NAME(dalib_end_region, end_region);
+FORTRAN_NAME(pat_start_region, start_region);
+FORTRAN_NAME(pat_end_region, end_region);
+FORTRAN_NAME(pat_team_fork, fork_team);
+FORTRAN_NAME(pat_team_join, join_team);
+FORTRAN_NAME(pat_team_leave, leave_team);

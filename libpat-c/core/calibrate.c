@@ -1,0 +1,101 @@
+#include "libpat-c/core/calibrate.h"
+
+#include "libpat-c/core/probe.h"
+
+enum {
+    ROUNDS = 7,
+    CALLS_A_ROUND = 256,
+    SAMPLED_CALLS_A_ROUND = 1024,
+    CALLS_BEFORE_SAMPLING = 2048
+};
+
+/* The same shape as the calls that a program makes. */
+typedef void enter_call(const int32_t *id, const char *name, const int32_t *kind, const char *file,
+                        const int32_t *file_id, const int32_t *line, size_t name_length, size_t file_length);
+typedef void leave_call(const int32_t *id, const char *name, const int32_t *line, size_t name_length);
+
+struct round {
+    uint64_t elapsed, inside, timed;
+};
+
+static const char text[] = "x";
+static const int32_t number = 1;
+
+static void enter(const int32_t *id, const char *name, const int32_t *kind, const char *file, const int32_t *file_id,
+                  const int32_t *line, size_t name_length, size_t file_length)
+{
+    (void)kind;
+    (void)file_id;
+    probe_try_enter(&(struct spool_site){name, file, *line, *id, name_length, file_length});
+}
+
+static void leave(const int32_t *id, const char *name, const int32_t *line, size_t name_length)
+{
+    (void)id;
+    (void)name_length;
+    probe_try_leave(name, line);
+}
+
+static struct round run_round(struct spool_node schedule, int calls)
+{
+    static enter_call *volatile call_enter = enter;
+    static leave_call *volatile call_leave = leave;
+    static struct spool_region region;
+    struct spool_node root = {.scope = &root}, node = schedule;
+    node.site = (struct spool_site){text, text, number, number, 1, 1};
+    node.parent = &root;
+    node.scope = &node;
+    node.region = &region;
+    struct spool_node *index[2] = {&node, &node};
+    struct spool_frame stack[2] = {{.node = &root}};
+    struct thread thread = {.stored.top = stack, .index = index, .index_mask = 1, .random = clock_now() | 1};
+
+    thread_current = &thread;
+    uint64_t start = clock_now();
+    for (int i = 0; i < calls; i++) {
+        call_enter(&number, text, &number, text, &number, &number, 1, 1);
+        call_leave(&number, text, &number, 1);
+    }
+    uint64_t elapsed = clock_now() - start;
+    thread_current = &thread_barred;
+    return (struct round){elapsed * SPOOL_COST_SCALE, node.ticks * SPOOL_COST_SCALE, node.timed};
+}
+
+/* The round of middling length: the first are slow with cold caches, and any may be interrupted. */
+static struct round median_round(struct spool_node schedule, int calls)
+{
+    struct round rounds[ROUNDS];
+    for (int i = 0; i < ROUNDS; i++) {
+        struct round round = run_round(schedule, calls);
+        int at = i;
+        for (; at > 0 && rounds[at - 1].elapsed > round.elapsed; at--)
+            rounds[at] = rounds[at - 1];
+        rounds[at] = round;
+    }
+    return rounds[ROUNDS / 2];
+}
+
+/* Calls that are timed now and then cost more and read longer, since the processor does not foresee them. */
+static void calibrate_sampling(struct spool_costs *costs)
+{
+    struct spool_node schedule = {
+        .flags = NODE_ESTIMATING, .calls = CALLS_BEFORE_SAMPLING, .guessed = CALLS_BEFORE_SAMPLING};
+    struct round sampled = median_round(schedule, SAMPLED_CALLS_A_ROUND);
+    uint64_t untimed_cost = (SAMPLED_CALLS_A_ROUND - sampled.timed) * costs->counted;
+    if (sampled.elapsed > untimed_cost + sampled.timed * costs->timed)
+        costs->sampled = (sampled.elapsed - untimed_cost) / sampled.timed;
+    if (sampled.inside > sampled.timed * costs->inside)
+        pacing.sample_bias = (int64_t)(sampled.inside / sampled.timed - costs->inside);
+}
+
+void calibrate(struct spool_costs *costs, bool exact)
+{
+    struct round counted = median_round((struct spool_node){.next_timed = UINT64_MAX}, CALLS_A_ROUND);
+    struct round timed = median_round((struct spool_node){.next_review = UINT64_MAX}, CALLS_A_ROUND);
+    costs->counted = counted.elapsed / CALLS_A_ROUND;
+    costs->timed = costs->sampled = timed.elapsed / CALLS_A_ROUND;
+    costs->inside = timed.inside / CALLS_A_ROUND;
+    pacing_start(costs, exact);
+    if (!exact)
+        calibrate_sampling(costs);
+}

@@ -1,0 +1,101 @@
+#include "libpat-c/core/destination.h"
+
+#include "libpat-c/core/notice.h"
+#include "libpat-c/core/settings.h"
+#include "libpat-c/store/spool_writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The first folder that failed is the one worth naming. */
+struct refusal {
+    const char *folder, *variable;
+    int cause;
+};
+
+static bool try_folder(const char *folder, const char *variable, struct refusal *first)
+{
+    char inside[PATH_MAX + 2];
+    snprintf(inside, sizeof inside, "%s/.", folder);
+    errno = ENOENT;
+    if (*folder != '\0' && (spool_header ? access(inside, W_OK | X_OK) == 0 : spool_create(folder, settings.name)))
+        return true;
+    if (first->folder == NULL)
+        *first = (struct refusal){*folder ? folder : "the current folder", variable, errno};
+    return false;
+}
+
+static const char *choose_result_folder(struct refusal *first)
+{
+    const char *candidates[] = {settings.result_folder, settings.start_folder, settings.temporary_folder};
+    for (size_t i = *settings.result_folder ? 0 : 1; i < sizeof candidates / sizeof *candidates; i++) {
+        if (try_folder(candidates[i], "PAT_RT_EXPFILE_DIR", first))
+            return candidates[i];
+    }
+    return spool_header ? settings.spool_folder : NULL;
+}
+
+static void add_command(void)
+{
+    char command[4096] = "";
+    int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        ssize_t length = read(fd, command, sizeof command - 1);
+        close(fd);
+        for (ssize_t i = 0; i < length - 1; i++) {
+            if (command[i] == '\0')
+                command[i] = ' ';
+        }
+    }
+    spool_add_fact("command", *command ? command : program_invocation_name);
+}
+
+static void add_id(void)
+{
+    uint64_t random = 0;
+    if (getrandom(&random, sizeof random, GRND_NONBLOCK) != sizeof random)
+        random = (uint64_t)getpid();
+    char id[40];
+    snprintf(id, sizeof id, "%llx-%016llx", (unsigned long long)time(NULL), (unsigned long long)random);
+    spool_add_fact("id", id);
+}
+
+/* All of these fit in the spool's first segment. */
+static void add_facts(const char *result_folder)
+{
+    char host[HOST_NAME_MAX + 1] = "", program[PATH_MAX] = "";
+    gethostname(host, sizeof host - 1);
+    spool_header->pid = getpid();
+    add_id();
+    spool_add_fact("host", host);
+    spool_add_fact("program",
+                   readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? program : program_invocation_name);
+    add_command();
+    spool_add_fact("folder", settings.start_folder);
+    spool_add_fact("result_folder", result_folder);
+    spool_add_fact("result_name", settings.name);
+}
+
+bool destination_open(void)
+{
+    struct refusal first = {0};
+    if (*settings.spool_folder != '\0')
+        try_folder(settings.spool_folder, "PAT_RT_SPOOL_DIR", &first);
+    const char *result_folder = choose_result_folder(&first);
+    errno = first.cause;
+    if (result_folder == NULL) {
+        notice("warning: cannot write in %s (%m) or in %s, so nothing is measured; set %s to a writable folder",
+               first.folder, settings.temporary_folder, first.variable);
+        return false;
+    }
+    if (first.folder != NULL)
+        notice("warning: cannot write in %s (%m), so this run's data goes to %s; set %s to a writable folder",
+               first.folder, result_folder, first.variable);
+    add_facts(result_folder);
+    return true;
+}

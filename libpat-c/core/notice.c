@@ -1,0 +1,57 @@
+#include "libpat-c/core/notice.h"
+
+#include "libpat-c/store/spool_writer.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* If nobody reads standard error any more, our line must not be what ends the program. */
+static void write_without_sigpipe(const char *line, size_t length)
+{
+    sigset_t pipe_only, before, pending;
+    sigemptyset(&pipe_only);
+    sigaddset(&pipe_only, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &pipe_only, &before);
+    sigpending(&pending);
+    if (write(STDERR_FILENO, line, length) < 0 && errno == EPIPE && !sigismember(&pending, SIGPIPE))
+        sigtimedwait(&pipe_only, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+__attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format, va_list arguments)
+{
+    int saved_errno = errno;
+    char line[2048];
+    size_t length = (size_t)(stpcpy(line, prefix) - line);
+    vsnprintf(line + length, sizeof line - length, format, arguments);
+    for (; line[length] != '\0'; length++) {
+        if ((unsigned char)line[length] < ' ')
+            line[length] = '?';
+    }
+    line[length++] = '\n';
+    write_without_sigpipe(line, length);
+    errno = saved_errno;
+}
+
+void notice(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line("PAT: ", format, arguments);
+    va_end(arguments);
+}
+
+void note_loss(enum spool_loss loss, const char *format, ...)
+{
+    if (__atomic_fetch_add(&spool_header->losses[loss], 1, __ATOMIC_RELAXED) > 0)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    write_line("PAT: warning: ", format, arguments);
+    va_end(arguments);
+}

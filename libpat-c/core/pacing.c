@@ -1,0 +1,122 @@
+#include "libpat-c/core/pacing.h"
+
+#include "libpat-c/core/clock.h"
+#include "rif/kind.h"
+
+enum {
+    WINDOW_CALLS = 1024,
+    TINY_IN_TIMING_COSTS = 64, /* so timing the other paths costs under 2% */
+    LONG_IN_TINY_CALLS = 16,
+    /* The mean gap between samples grows with the calls so far, so that no one sample carries much weight. */
+    CALLS_FOR_EACH_OF_GAP = 128,
+    LARGEST_MEAN_GAP = 256,
+    TYPICAL_MEMORY = 8,
+    FRAMES_TO_SEARCH = 64
+};
+
+#define NEVER UINT64_MAX
+
+struct pacing pacing = {.long_call = NEVER};
+
+void pacing_start(const struct spool_costs *costs, bool exact)
+{
+    const uint64_t largest_tiny = INT32_MAX / SPOOL_COST_SCALE / LONG_IN_TINY_CALLS / 2;
+    uint64_t tiny = (uint64_t)costs->timed * TINY_IN_TIMING_COSTS / SPOOL_COST_SCALE;
+    pacing.tiny = exact ? 0 : tiny < largest_tiny ? tiny : largest_tiny;
+    pacing.long_call = pacing.tiny ? pacing.tiny * LONG_IN_TINY_CALLS : NEVER;
+}
+
+static void time_every_call(struct spool_node *node)
+{
+    node->flags &= ~NODE_ESTIMATING;
+    node->next_timed = 0;
+    node->next_review = node->timed + WINDOW_CALLS;
+    node->window_start = (uint32_t)node->ticks;
+}
+
+static void choose_next_sample(struct thread *thread, struct spool_node *node)
+{
+    uint64_t gap = node->calls / CALLS_FOR_EACH_OF_GAP;
+    gap = gap < LARGEST_MEAN_GAP ? gap : LARGEST_MEAN_GAP;
+    node->flags |= NODE_ESTIMATING;
+    node->next_timed = node->calls + 1 + random_below(&thread->random, 2 * (uint32_t)gap);
+    node->next_review = 0;
+}
+
+/* The calls of a region from itself take no time that its outer call does not already hold. */
+static bool needs_no_timing(const struct spool_node *node)
+{
+    return node->scope == node->parent;
+}
+
+/* The open untimed calls have been running since START at least, so they are timed from there. */
+static void time_open_calls(struct thread *thread, uint64_t start)
+{
+    struct spool_frame *frame = thread->stored.top;
+    for (int i = 0; i < FRAMES_TO_SEARCH && frame->start == 0 && frame->node->region != NULL; i++, frame--) {
+        if (needs_no_timing(frame->node))
+            continue;
+        frame->start = start;
+        time_every_call(frame->node);
+    }
+}
+
+static void always_time(struct thread *thread, struct spool_node *node, const struct spool_node *up_to)
+{
+    for (; node != up_to && node->region != NULL; node = node->parent) {
+        node->flags |= NODE_ALWAYS_TIMED;
+        node->next_timed = 0;
+    }
+    time_open_calls(thread, clock_now());
+}
+
+void pacing_prepare(struct thread *thread, struct spool_node *node)
+{
+    node->next_review = 1;
+    enum region_group group = kind_group(node->region->kind);
+    if (needs_no_timing(node))
+        node->next_timed = NEVER;
+    else if (group == GROUP_IO || group == GROUP_MPI)
+        always_time(thread, node, NULL);
+    else if (node->scope != NULL)
+        /* Nested calls of a cycle hold each other's time many times over, which would multiply any error. */
+        always_time(thread, node, node->scope);
+}
+
+static void review_sample(struct thread *thread, struct spool_node *node, uint64_t ticks)
+{
+    uint64_t known = node->timed + node->guessed;
+    int64_t untimed = node->calls > known ? (int64_t)(node->calls - known) : 0;
+    bool is_long = ticks > pacing.long_call;
+    int64_t each = is_long ? node->typical : (int64_t)ticks * SPOOL_COST_SCALE - pacing.sample_bias;
+    node->guessed_ticks += each * untimed / SPOOL_COST_SCALE;
+    node->guessed += (uint64_t)untimed;
+    node->sampled++;
+    node->typical += (int32_t)((each - node->typical) / TYPICAL_MEMORY);
+    if (is_long || node->typical > (int64_t)(2 * pacing.tiny * SPOOL_COST_SCALE) || (node->flags & NODE_ALWAYS_TIMED))
+        time_every_call(node);
+    else
+        choose_next_sample(thread, node);
+}
+
+static void review_window(struct thread *thread, struct spool_node *node, uint64_t ticks)
+{
+    uint64_t window_ticks = (uint32_t)((uint32_t)node->ticks - node->window_start);
+    bool proved_tiny = node->timed > 1 && ticks <= pacing.long_call && window_ticks < pacing.tiny * WINDOW_CALLS;
+    if (!proved_tiny || (node->flags & NODE_ALWAYS_TIMED)) {
+        time_every_call(node);
+        return;
+    }
+    node->typical = (int32_t)(window_ticks * SPOOL_COST_SCALE / WINDOW_CALLS);
+    choose_next_sample(thread, node);
+}
+
+void pacing_review(struct thread *thread, struct spool_node *node, uint64_t start, uint64_t ticks)
+{
+    if (node->flags & NODE_ESTIMATING)
+        review_sample(thread, node, ticks);
+    else
+        review_window(thread, node, ticks);
+    if (ticks > pacing.long_call)
+        time_open_calls(thread, start);
+}

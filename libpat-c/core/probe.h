@@ -1,0 +1,90 @@
+/* The fast paths of entering and leaving a region. They take no lock, read no text and keep errno. A signal handler may
+ * run probes of its own between any two of their steps, and SIGKILL may fall there. */
+#ifndef PAT_CORE_PROBE_H
+#define PAT_CORE_PROBE_H
+
+#include "libpat-c/core/clock.h"
+#include "libpat-c/core/nodes.h"
+#include "libpat-c/core/pacing.h"
+
+/* The parts that call something are out of line and come last, so that the usual case saves no registers. */
+void probe_start_by_system_clock(struct spool_frame *frame);
+void probe_stop_by_system_clock(struct thread *thread, const int32_t *line_stop);
+void probe_review(struct thread *thread, struct spool_node *node, const int32_t *line_stop, uint64_t start,
+                  uint64_t ticks);
+
+HOT_INLINE bool stack_is_full(const struct spool_frame *top)
+{
+    return top[1].start != 0;
+}
+
+HOT_INLINE void stack_push(struct thread *thread, struct spool_frame *frame, struct spool_node *node)
+{
+    STORE(frame->node, node);
+    RELEASE(thread->stored.top, frame);
+    /* A signal handler's probes may have used the frame between those two steps. */
+    IN_THIS_ORDER();
+    STORE(frame->node, node);
+}
+
+/* Count a call of NODE and open it in FRAME, the one above THREAD's top. */
+HOT_INLINE void probe_open(struct thread *thread, struct spool_frame *frame, struct spool_node *node)
+{
+    bool timed = ++node->calls >= node->next_timed;
+    stack_push(thread, frame, node);
+    if (likely(!timed))
+        return;
+    if (likely(clock_uses_counter))
+        frame->start = clock_counter();
+    else
+        probe_start_by_system_clock(frame);
+}
+
+HOT_INLINE void probe_close_timed(struct thread *thread, struct spool_frame *frame, uint64_t now,
+                                  const int32_t *line_stop)
+{
+    struct spool_node *node = frame->node;
+    uint64_t start = frame->start, ticks = now - start;
+    frame->start = 0;
+    IN_THIS_ORDER();
+    STORE(thread->stored.top, frame - 1);
+    node->ticks += ticks;
+    if (unlikely(++node->timed >= node->next_review) || unlikely(ticks > pacing.long_call))
+        probe_review(thread, node, line_stop, start, ticks);
+}
+
+/* Close the call in FRAME, THREAD's top. LINE_STOP may be NULL. */
+HOT_INLINE void probe_close(struct thread *thread, struct spool_frame *frame, const int32_t *line_stop)
+{
+    if (likely(frame->start == 0))
+        STORE(thread->stored.top, frame - 1);
+    else if (likely(clock_uses_counter))
+        probe_close_timed(thread, frame, clock_counter(), line_stop);
+    else
+        probe_stop_by_system_clock(thread, line_stop);
+}
+
+/* False leaves all as it was: the slow path must enter the region. */
+HOT_INLINE bool probe_try_enter(const struct spool_site *site)
+{
+    struct thread *thread = thread_current;
+    struct spool_frame *top = thread->stored.top;
+    struct spool_node *node = node_find(thread, top->node->scope, site);
+    if (unlikely(node == NULL) || unlikely(stack_is_full(top)))
+        return false;
+    probe_open(thread, top + 1, node);
+    return true;
+}
+
+/* False leaves all as it was: the slow path must leave the region. */
+HOT_INLINE bool probe_try_leave(const char *name, const int32_t *line_stop)
+{
+    struct thread *thread = thread_current;
+    struct spool_frame *top = thread->stored.top;
+    if (unlikely(top->node->site.name != name))
+        return false;
+    probe_close(thread, top, line_stop);
+    return true;
+}
+
+#endif

@@ -1,0 +1,135 @@
+#include "libpat-c/core/runtime.h"
+
+#include "libpat-c/core/calibrate.h"
+#include "libpat-c/core/destination.h"
+#include "libpat-c/core/ending.h"
+#include "libpat-c/core/literals.h"
+#include "libpat-c/core/notice.h"
+#include "libpat-c/core/probe.h"
+#include "libpat-c/core/settings.h"
+#include "libpat-c/core/signals.h"
+#include "libpat-c/core/storage.h"
+#include "libpat-c/core/watcher.h"
+#include "libpat-c/store/run.h"
+#include "libpat-c/store/spool_writer.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+static THREAD_LOCAL bool inside, refused;
+static THREAD_LOCAL int program_errno;
+
+static bool measuring;
+static pthread_key_t thread_end_key;
+
+static void on_thread_end(void *unused)
+{
+    (void)unused;
+    if (!measuring || thread_own == NULL)
+        return;
+    struct thread *thread = thread_own;
+    inside = true;
+    thread_current = &thread_barred;
+    IN_THIS_ORDER();
+    while (!frame_is_bottom(thread->stored.top))
+        probe_close(thread, thread->stored.top, NULL);
+    thread->skipped = 0;
+    signals_release_thread(thread);
+    thread_retire(thread);
+    watcher_release();
+    inside = false;
+}
+
+static void in_forked_child(void)
+{
+    measuring = false;
+    thread_current = &thread_barred;
+    thread_own = NULL;
+    spool_abandon();
+}
+
+static void start_run(void)
+{
+    settings_read();
+    if (settings.disabled || pthread_key_create(&thread_end_key, on_thread_end) != 0 || !destination_open())
+        return;
+    spool_header->profilers = PROFILER_EXECUTION | PROFILER_COMMUNICATION | PROFILER_EVENTS;
+    clock_start(spool_header, settings.system_clock);
+    literals_find();
+    calibrate(&spool_header->costs, settings.exact);
+    clock_mark(spool_header);
+    watcher_save_spool();
+    pthread_atfork(NULL, NULL, in_forked_child);
+    ending_watch_exit();
+    measuring = true;
+}
+
+static struct thread *start_thread(uint64_t place)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!refused)
+        pthread_once(&once, start_run);
+    struct thread *thread = measuring && !refused ? thread_adopt(place) : NULL;
+    if (thread == NULL) {
+        /* For good: a later record would meet the ends of calls whose starts it missed. */
+        refused = true;
+        if (measuring)
+            storage_note_loss();
+        return NULL;
+    }
+    pthread_setspecific(thread_end_key, thread);
+    signals_prepare_thread(thread);
+    watcher_hold();
+    return thread;
+}
+
+static struct thread *open_door(uint64_t place)
+{
+    inside = true;
+    thread_current = &thread_barred;
+    IN_THIS_ORDER();
+    program_errno = errno;
+    struct thread *thread = likely(thread_own != NULL) ? thread_own : start_thread(place);
+    if (thread == NULL) {
+        errno = program_errno;
+        inside = false;
+    }
+    return thread;
+}
+
+struct thread *runtime_enter_at(uint64_t place)
+{
+    if (refused && !measuring)
+        return NULL;
+    if (unlikely(inside)) {
+        if (measuring)
+            note_loss(LOSS_REENTERED, "a signal handler called instrumented code while PAT was at work; such calls are "
+                                      "not counted");
+        return NULL;
+    }
+    struct thread *thread = open_door(place);
+    if (thread != NULL)
+        signals_catch();
+    return thread;
+}
+
+struct thread *runtime_enter(void)
+{
+    return runtime_enter_at(0);
+}
+
+void runtime_leave(struct thread *thread)
+{
+    errno = program_errno;
+    IN_THIS_ORDER();
+    inside = false;
+    thread_current = thread->skipped ? &thread_barred : thread;
+}
+
+/* So that the run starts where and when the program does, and its first thread is thread 0. */
+__attribute__((constructor)) static void start_with_program(void)
+{
+    struct thread *thread = open_door(0);
+    if (thread != NULL)
+        runtime_leave(thread);
+}

@@ -1,0 +1,20 @@
+/* What the environment asks of this run, read once at its start. */
+#ifndef PAT_CORE_SETTINGS_H
+#define PAT_CORE_SETTINGS_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+struct settings {
+    bool disabled, collect, exact, summary, system_clock;
+    char name[NAME_MAX - 32]; /* of the result, without its suffix */
+    /* These are absolute, or empty if unknown or not asked for. */
+    char start_folder[PATH_MAX], result_folder[PATH_MAX], spool_folder[PATH_MAX], temporary_folder[PATH_MAX];
+};
+
+extern struct settings settings;
+
+/* A bad value costs a warning, and the default stands. */
+void settings_read(void);
+
+#endif

@@ -1,0 +1,114 @@
+#include "libpat-c/core/signals.h"
+
+#include "libpat-c/core/ending.h"
+#include "libpat-c/core/storage.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    SIGNAL_STACK_SIZE = 256 << 10
+};
+
+/* A signal without a cause gets no traceback: `program | head` is no failure. */
+static const struct {
+    int number;
+    const char *cause;
+} fatal_signals[] = {
+    {SIGSEGV, "segmentation fault (SIGSEGV)"},
+    {SIGBUS, "bus error (SIGBUS)"},
+    {SIGFPE, "arithmetic exception (SIGFPE)"},
+    {SIGILL, "illegal instruction (SIGILL)"},
+    {SIGABRT, "aborted (SIGABRT)"},
+    {SIGTRAP, "trap (SIGTRAP)"},
+    {SIGSYS, "bad system call (SIGSYS)"},
+    {SIGXCPU, "processor time limit (SIGXCPU)"},
+    {SIGXFSZ, "file size limit (SIGXFSZ)"},
+    {SIGTERM, "terminated (SIGTERM)"},
+    {SIGINT, "interrupted (SIGINT)"},
+    {SIGQUIT, "quit (SIGQUIT)"},
+    {SIGHUP, "hangup (SIGHUP)"},
+    {SIGALRM, "alarm (SIGALRM)"},
+    {SIGUSR1, "user signal (SIGUSR1)"},
+    {SIGUSR2, "user signal (SIGUSR2)"},
+    {SIGPIPE, NULL},
+};
+
+enum {
+    FATAL_COUNT = sizeof fatal_signals / sizeof *fatal_signals
+};
+
+static struct sigaction displaced[FATAL_COUNT];
+
+static struct sigaction action_of(int number)
+{
+    struct sigaction action = {.sa_handler = SIG_IGN};
+    sigaction(number, NULL, &action);
+    return action;
+}
+
+static void on_fatal_signal(int number)
+{
+    size_t i = 0;
+    while (i < FATAL_COUNT && fatal_signals[i].number != number)
+        i++;
+    if (i == FATAL_COUNT)
+        return;
+    /* A later handler of the program may call the one that it found; it would not have called the default. */
+    if (action_of(number).sa_handler != on_fatal_signal && displaced[i].sa_handler == SIG_DFL)
+        return;
+    int saved_errno = errno;
+    ending_finish(SPOOL_SIGNALLED, number, fatal_signals[i].cause);
+    /* Blocked for now, it arrives on our return, just where the first one did. */
+    sigaction(number, &displaced[i], NULL);
+    raise(number);
+    errno = saved_errno;
+}
+
+/* gfortran's handler prints a backtrace and dies. It has no public name, but nothing else takes just these signals. */
+static sighandler_t backtrace_handler(void)
+{
+    sighandler_t handler = action_of(SIGTRAP).sa_handler;
+    bool is_gfortran = handler != SIG_IGN && handler == action_of(SIGSYS).sa_handler &&
+                       handler == action_of(SIGXFSZ).sa_handler && handler != action_of(SIGTERM).sa_handler;
+    return is_gfortran ? handler : SIG_DFL;
+}
+
+void signals_catch(void)
+{
+    static bool caught;
+    /* The kernel spares process 1 the signals that it does not handle. */
+    if (likely(LOAD(caught)) || __atomic_exchange_n(&caught, true, __ATOMIC_RELAXED) || getpid() == 1)
+        return;
+    sighandler_t also_fatal = backtrace_handler();
+    struct sigaction ours = {.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
+    sigemptyset(&ours.sa_mask);
+    for (size_t i = 0; i < FATAL_COUNT; i++) {
+        displaced[i] = action_of(fatal_signals[i].number);
+        if (displaced[i].sa_handler == SIG_DFL || displaced[i].sa_handler == also_fatal)
+            sigaction(fatal_signals[i].number, &ours, NULL);
+    }
+}
+
+void signals_prepare_thread(struct thread *thread)
+{
+    stack_t present;
+    if (sigaltstack(NULL, &present) != 0 || !(present.ss_flags & SS_DISABLE))
+        return;
+    thread->signal_stack = storage_private(SIGNAL_STACK_SIZE);
+    if (thread->signal_stack != NULL)
+        sigaltstack(&(stack_t){.ss_sp = thread->signal_stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+}
+
+void signals_release_thread(struct thread *thread)
+{
+    void *ours = thread->signal_stack;
+    thread->signal_stack = NULL;
+    stack_t present;
+    if (ours == NULL || sigaltstack(NULL, &present) != 0)
+        return;
+    if (present.ss_sp != ours || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
+        munmap(ours, SIGNAL_STACK_SIZE);
+}

@@ -1,0 +1,15 @@
+/* Ending the run when a signal is about to kill the process, and then letting it do so. */
+#ifndef PAT_CORE_SIGNALS_H
+#define PAT_CORE_SIGNALS_H
+
+#include "libpat-c/core/thread.h"
+
+/* Catch the fatal signals that the program neither handles nor ignores. Acts once; call it when the main program has
+ * begun, since gfortran's start-up replaces any handler. */
+void signals_catch(void);
+
+/* Give the calling thread a stack for the handler, in case its own overflows; and take it back. */
+void signals_prepare_thread(struct thread *thread);
+void signals_release_thread(struct thread *thread);
+
+#endif

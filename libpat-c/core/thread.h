@@ -1,0 +1,65 @@
+/* What the runtime keeps for each thread of the program. */
+#ifndef PAT_CORE_THREAD_H
+#define PAT_CORE_THREAD_H
+
+#include "libpat-c/core/compiler.h"
+#include "libpat-c/store/spool_format.h"
+
+#include <stdbool.h>
+
+/* Lives in the spool, where all but its first member is scratch. It is never freed. */
+struct thread {
+    struct spool_thread stored;
+
+    struct spool_node **index; /* its nodes, by parent and site */
+    size_t index_mask, node_count;
+    struct spool_node *root, *free_node, *free_end;
+    uint64_t random;
+    uint64_t skipped; /* depth of the open calls that found no room */
+
+    struct spool_node *team_anchor; /* of the last team that it worked in, */
+    struct thread *team_master;     /* and who led it */
+
+    struct spool_toggle *toggles[SPOOL_TOGGLE_BUCKETS];
+    void *signal_stack;
+    struct thread *next; /* in the list of all */
+    bool retired;
+};
+
+/* What the probes' fast paths work on: the calling thread's record or, when they must not run, thread_barred. */
+extern INTERNAL THREAD_LOCAL struct thread *thread_current;
+/* The calling thread's record, or NULL. */
+extern INTERNAL THREAD_LOCAL struct thread *thread_own;
+
+/* No probe matches anything in it. */
+extern INTERNAL struct thread thread_barred;
+/* Matches nothing, and nothing hangs beneath it. */
+extern INTERNAL struct spool_node node_barred;
+
+/* Give the calling thread a record: a new one, or that of an ended thread with the same PLACE. NULL if no room. */
+struct thread *thread_adopt(uint64_t place);
+/* Offer the record of the calling thread, which is ending, to a later one. */
+void thread_retire(struct thread *thread);
+/* The newest record; NEXT leads to the others. Any thread may walk the list. */
+struct thread *thread_list(void);
+
+/* Move the stack, which is full, to a larger block. False if there is no room. */
+bool thread_grow_stack(struct thread *thread);
+
+/* The lowest frame of a stack stands for no call. */
+static inline bool frame_is_bottom(const struct spool_frame *frame)
+{
+    const struct spool_node *node = LOAD(frame->node);
+    return node->parent == NULL;
+}
+
+/* A number below LIMIT. STATE must not be 0. */
+static inline uint32_t random_below(uint64_t *state, uint32_t limit)
+{
+    *state ^= *state << 13;
+    *state ^= *state >> 7;
+    *state ^= *state << 17;
+    return (uint32_t)((*state >> 32) * limit >> 32);
+}
+
+#endif

@@ -1,0 +1,93 @@
+#include "libpat-c/core/toggles.h"
+
+#include "libpat-c/core/clock.h"
+#include "libpat-c/core/notice.h"
+#include "libpat-c/core/regions.h"
+#include "libpat-c/core/runtime.h"
+#include "libpat-c/core/storage.h"
+#include "libpat-c/store/spool_writer.h"
+#include "rif/base/hash.h"
+
+#include <string.h>
+
+/* What the program's variable holds. The seal is good in this process only, so neither chance contents nor a toggle
+ * from a restart file or another rank can pass for one of ours. */
+struct ticket {
+    const struct spool_region *label;
+    uint64_t seal;
+};
+
+_Static_assert(sizeof(struct ticket) <= TOGGLE_VARIABLE_SIZE, "it must fit in the program's variable");
+
+static uint64_t seal_of(const struct spool_region *label)
+{
+    return hash_word(spool_header->start_tick, (uintptr_t)label);
+}
+
+static struct spool_toggle *record_for(struct thread *thread, const void *variable, const struct spool_region *label)
+{
+    struct spool_toggle **bucket =
+        &thread->toggles[hash_word((uintptr_t)label, (uintptr_t)variable) % SPOOL_TOGGLE_BUCKETS];
+    for (struct spool_toggle *toggle = *bucket; toggle != NULL; toggle = toggle->next) {
+        if (toggle->variable == variable && toggle->label == label)
+            return toggle;
+    }
+    storage_lock();
+    struct spool_toggle *toggle = label ? storage_block(BLOCK_TOGGLE, &thread->stored, sizeof *toggle) : NULL;
+    if (toggle != NULL) {
+        *toggle = (struct spool_toggle){.label = label, .variable = variable, .next = *bucket, .least = UINT64_MAX};
+        *bucket = toggle;
+    }
+    storage_unlock();
+    if (toggle == NULL)
+        storage_note_loss();
+    return toggle;
+}
+
+void toggle_name(void *variable, const char *label)
+{
+    struct thread *thread = variable ? runtime_enter() : NULL;
+    if (thread == NULL)
+        return;
+    label = label ? label : "";
+    struct spool_site text = {.name = label, .name_length = strlen(label), .file = ""};
+    struct ticket ticket = {.label = region_for(&text, SPOOL_KIND_LABEL)};
+    ticket.seal = seal_of(ticket.label);
+    memcpy(variable, &ticket, sizeof ticket);
+    struct spool_toggle *toggle = record_for(thread, variable, ticket.label);
+    if (toggle != NULL)
+        toggle->start = 0;
+    runtime_leave(thread);
+}
+
+static void turn_off(struct spool_toggle *toggle)
+{
+    uint64_t now = clock_now(), ticks = now > toggle->start ? now - toggle->start : 0;
+    toggle->start = 0;
+    toggle->calls++;
+    toggle->ticks += ticks;
+    toggle->squares += (unsigned __int128)ticks * ticks;
+    toggle->least = ticks < toggle->least ? ticks : toggle->least;
+    toggle->most = ticks > toggle->most ? ticks : toggle->most;
+}
+
+void toggle_flip(const void *variable)
+{
+    struct thread *thread = runtime_enter();
+    if (thread == NULL)
+        return;
+    struct ticket ticket = {0};
+    if (variable != NULL)
+        memcpy(&ticket, variable, sizeof ticket);
+    struct spool_toggle *toggle = NULL;
+    if (ticket.seal == seal_of(ticket.label))
+        toggle = record_for(thread, variable, ticket.label);
+    else
+        note_loss(LOSS_UNKNOWN_TOGGLE, "a toggle is used before it is initialised, so it is ignored; call KEPTGI or "
+                                       "eprof_toginit first");
+    if (toggle != NULL && toggle->start != 0)
+        turn_off(toggle);
+    else if (toggle != NULL)
+        toggle->start = clock_now();
+    runtime_leave(thread);
+}

@@ -1,0 +1,15 @@
+/* A thread that wakes about every SPOOL_SIGHTING_MS. It notes that the process still lives, which dates a kill; notes
+ * each thread's innermost path, which finds the rare long call of a path that is seldom timed; and saves a spool that
+ * is not mapped. It takes no signal and never interrupts the program. */
+#ifndef PAT_CORE_WATCHER_H
+#define PAT_CORE_WATCHER_H
+
+/* The watcher runs while some thread holds it, so it never keeps alive a process whose own threads have ended. */
+void watcher_hold(void);
+void watcher_release(void);
+
+/* Store a spool that is not mapped; a failure costs one warning. Safe in a signal handler, but for one that interrupts
+ * this very call. */
+void watcher_save_spool(void);
+
+#endif

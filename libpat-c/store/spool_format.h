@@ -1,0 +1,174 @@
+/* The bytes of a process's spool file, as doc/spool-format.md specifies them.
+ *
+ * A pointer here is an address in the measured process. Each block records its own address, by which a reader finds
+ * what a pointer means; it never follows one. Fields marked "scratch" serve the running process only. */
+#ifndef PAT_STORE_SPOOL_FORMAT_H
+#define PAT_STORE_SPOOL_FORMAT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SPOOL_MAGIC "PATSPOOL"
+#define SPOOL_FILE_SUFFIX ".process"
+#define SPOOL_DRAFT_SUFFIX ".draft"
+
+enum {
+    SPOOL_VERSION = 1,
+    SPOOL_ALIGNMENT = 64,
+    SPOOL_COST_SCALE = 256,
+    SPOOL_TICK_LENGTH_SHIFT = 32,
+    SPOOL_SIGHTING_MS = 10,
+    SPOOL_COPY_SECONDS = 30,
+    SPOOL_TOGGLE_BUCKETS = 64,
+};
+
+enum spool_state {
+    SPOOL_RUNNING,
+    SPOOL_EXITED,
+    SPOOL_RUNTIME_ERROR,
+    SPOOL_SIGNALLED
+};
+
+enum spool_clock {
+    SPOOL_CLOCK_SYSTEM,
+    SPOOL_CLOCK_TSC,
+    SPOOL_CLOCK_CNTVCT
+};
+
+enum spool_loss {
+    LOSS_NO_ROOM,
+    LOSS_REENTERED,
+    LOSS_MISSING_END,
+    LOSS_STRAY_END,
+    LOSS_UNKNOWN_TOGGLE,
+    LOSS_NO_WATCHER,
+    LOSS_SLOTS = 16
+};
+
+/* In ticks times SPOOL_COST_SCALE. */
+struct spool_costs {
+    uint32_t inside;  /* the part of a timed call's cost that falls between its two clock readings */
+    uint32_t timed;   /* all that the probes add to a call that is timed, */
+    uint32_t counted; /* only counted, */
+    uint32_t sampled; /* or timed as one of a random few */
+};
+
+struct spool_header {
+    char magic[8];
+    uint32_t version;
+    uint32_t size;       /* of this header; the first block follows it */
+    uint64_t used;       /* bytes of the file that hold the header and finished blocks */
+    uint64_t node_count; /* the nodes with serials up to this are finished */
+    int64_t pid;
+    int64_t start_time; /* nanoseconds since 1970 */
+    uint64_t start_tick, seen_tick, end_tick;
+    uint64_t tick_length; /* nanoseconds, shifted left by SPOOL_TICK_LENGTH_SHIFT */
+    uint32_t state;
+    int32_t code; /* exit status or signal */
+    uint32_t clock, profilers, pe;
+    uint32_t locked; /* the process holds flock() on this file as long as it lives */
+    struct spool_costs costs;
+    uint64_t losses[LOSS_SLOTS];
+    uint64_t reserved;
+};
+
+enum spool_block_type {
+    BLOCK_PADDING = 1,
+    BLOCK_FACT, /* a key and a value, each ended by a NUL */
+    BLOCK_REGION,
+    BLOCK_THREAD,
+    BLOCK_NODES,
+    BLOCK_STACK,
+    BLOCK_TOGGLE
+};
+
+struct spool_block {
+    uint32_t type;
+    uint32_t size;      /* with this head; a multiple of SPOOL_ALIGNMENT */
+    const void *body;   /* the address of what follows this head */
+    const void *thread; /* the spool_thread that owns it, or NULL */
+    uint64_t reserved;
+};
+
+/* A toggle's label is kept as a region of this kind. */
+#define SPOOL_KIND_LABEL (-1)
+
+struct spool_region {
+    int32_t kind, id, line_start, line_stop;
+    uint32_t name_length, file_length;
+    struct spool_region *next; /* scratch */
+    char text[];               /* the name, then the file */
+};
+
+/* The arguments by which a probe finds its node, compared without looking at any text. */
+struct spool_site {
+    const char *name, *file;
+    int32_t line, id;
+    uint32_t name_length, file_length;
+};
+
+enum spool_node_flag {
+    NODE_ESTIMATING = 1,  /* scratch */
+    NODE_ALWAYS_TIMED = 2 /* scratch */
+};
+
+/* One call path of one thread. Without a region it is an anchor: the top of the thread's tree, or the place where the
+ * thread continues MASTER, a path of another thread. */
+struct spool_node {
+    struct spool_site site; /* scratch */
+    struct spool_node *parent;
+    struct spool_node *scope; /* where its callees hang: itself or, for a step of recursion, an ancestor */
+    uint64_t calls;
+    uint64_t next_timed; /* scratch */
+
+    uint64_t timed, ticks; /* the finished calls that were timed, and their sum */
+    uint64_t next_review;  /* scratch */
+    uint64_t sampled;      /* how many of the timed calls stood for others */
+    uint64_t guessed;      /* the untimed calls that they stood for, */
+    int64_t guessed_ticks; /* and the estimate of those calls' sum */
+    uint64_t seen_ticks;   /* wall time for which the watcher found this path innermost */
+    uint64_t setup_ticks;  /* part of TICKS that went into making nodes for its callees */
+    struct spool_region *region;
+    union {
+        struct spool_node *master; /* of an anchor */
+        struct spool_node *shown;  /* scratch: the node of this path that reports fold it into */
+    };
+    uint32_t serial;       /* from 1, in the order of making, over all threads; 0 in a free node */
+    int32_t typical;       /* ticks times SPOOL_COST_SCALE that a recent call took */
+    uint32_t window_start; /* scratch */
+    uint16_t distinct;     /* scratch */
+    uint16_t flags;
+};
+
+/* The last frame of a stack block has this start. */
+#define SPOOL_STACK_END UINT64_MAX
+
+struct spool_frame {
+    struct spool_node *node;
+    uint64_t start; /* 0 if the call is not timed, and in every free frame */
+};
+
+struct spool_toggle {
+    const struct spool_region *label;
+    const void *variable;      /* scratch */
+    struct spool_toggle *next; /* scratch */
+    uint64_t start;            /* 0 while it is off */
+    uint64_t calls, ticks, least, most;
+    unsigned __int128 squares;
+};
+
+struct spool_thread {
+    struct spool_frame *top; /* the first frame of its block is no call */
+    uint64_t place;          /* the same for OpenMP workers that take the same place in their teams; else 0 */
+    uint32_t team_number;    /* its number in an outermost OpenMP team; else 0 */
+    uint32_t reserved;
+};
+
+_Static_assert(sizeof(struct spool_header) == 256 && offsetof(struct spool_header, costs) == 104, "format 1");
+_Static_assert(sizeof(struct spool_block) == 32 && sizeof(struct spool_region) == 32, "format 1");
+_Static_assert(sizeof(struct spool_node) == 160 && offsetof(struct spool_node, calls) == 48, "format 1");
+_Static_assert(offsetof(struct spool_node, region) == 128 && offsetof(struct spool_node, serial) == 144, "format 1");
+_Static_assert(sizeof(struct spool_frame) == 16 && sizeof(struct spool_thread) == 24, "format 1");
+_Static_assert(sizeof(struct spool_toggle) == 80 && offsetof(struct spool_toggle, squares) == 64, "format 1");
+
+#endif

@@ -1,0 +1,264 @@
+#include "libpat-c/store/spool_writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+enum {
+    SEGMENT_UNIT = 64 << 10, /* a multiple of every page size in use */
+    SEGMENT_LIMIT = 4096,
+    LARGEST_BLOCK = 1 << 30
+};
+
+/* The file grows by mapping further segments, so nothing ever moves and no address space is held in advance. */
+struct segment {
+    char *bytes;
+    size_t size;
+};
+
+struct spool_header *spool_header;
+
+static char folder[PATH_MAX - 32], file[PATH_MAX], draft[PATH_MAX];
+static struct segment segments[SEGMENT_LIMIT];
+static size_t segment_count, file_size, allocated;
+static bool in_memory;
+static int growth_error;
+
+static bool is_local_file_system(const char *path)
+{
+    static const uint32_t remote_types[] = {
+        0x00006969, /* NFS */
+        0x0bd00bd0, /* Lustre */
+        0x47504653, /* GPFS */
+        0x19830326, /* BeeGFS */
+        0xaad7aaea, /* PanFS */
+        0x00c36400, /* Ceph */
+        0x20030528, /* OrangeFS */
+        0x18031977, /* WekaFS */
+        0x5346414f, /* OpenAFS */
+        0x6b414653, /* kAFS */
+        0xff534d42, /* CIFS */
+        0xfe534d42, /* SMB2 */
+        0x01021997, /* 9P */
+        0x01161970, /* GFS2 */
+        0x7461636f, /* OCFS2 */
+        0x65735546, /* FUSE, which may be anything */
+    };
+    struct statfs status;
+    if (statfs(path, &status) != 0)
+        return false;
+    for (size_t i = 0; i < sizeof remote_types / sizeof *remote_types; i++) {
+        if ((uint32_t)status.f_type == remote_types[i])
+            return false;
+    }
+    return true;
+}
+
+/* Passing the limit would raise SIGXFSZ in the program. */
+static bool within_size_limit(size_t size)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || size <= limit.rlim_cur)
+        return true;
+    errno = EFBIG;
+    return false;
+}
+
+/* No descriptor stays open, since the program may close or count them; the mapping alone keeps the lock. */
+static void *map_file(size_t size, bool *locked)
+{
+    int fd = open(file, O_RDWR | O_CLOEXEC | O_NOFOLLOW | (file_size == 0 ? O_CREAT | O_EXCL : 0), 0666);
+    if (fd < 0)
+        return MAP_FAILED;
+    *locked = file_size == 0 && flock(fd, LOCK_EX | LOCK_NB) == 0;
+    /* A store into a hole raises SIGBUS on a full disk, so the space is taken first. */
+    int cause;
+    do
+        cause = posix_fallocate(fd, (off_t)file_size, (off_t)size);
+    while (cause == EINTR);
+    void *bytes = cause ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)file_size);
+    cause = cause ? cause : errno;
+    close(fd);
+    errno = cause;
+    return bytes;
+}
+
+static bool add_segment(size_t size)
+{
+    if (!within_size_limit(file_size + size))
+        return false;
+    bool locked = false;
+    char *bytes = in_memory ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                            : map_file(size, &locked);
+    if (bytes == MAP_FAILED)
+        return false;
+    if (segment_count == 0) {
+        spool_header = (struct spool_header *)bytes;
+        spool_header->locked = locked;
+    }
+    segments[segment_count++] = (struct segment){bytes, size};
+    file_size += size;
+    return true;
+}
+
+static bool start_file(void)
+{
+    in_memory = !is_local_file_system(folder);
+    if (!add_segment(SEGMENT_UNIT)) {
+        if (errno != ENODEV)
+            return false;
+        in_memory = true;
+        if (!add_segment(SEGMENT_UNIT))
+            return false;
+    }
+    memcpy(spool_header->magic, SPOOL_MAGIC, sizeof spool_header->magic);
+    spool_header->version = SPOOL_VERSION;
+    spool_header->used = spool_header->size = allocated = sizeof *spool_header;
+    return true;
+}
+
+bool spool_create(const char *parent, const char *name)
+{
+    if (snprintf(folder, sizeof folder, "%s/%s.spool.XXXXXX", parent, name) >= (int)sizeof folder) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    if (mkdtemp(folder) == NULL)
+        return false;
+    snprintf(file, sizeof file, "%s/0" SPOOL_FILE_SUFFIX, folder);
+    snprintf(draft, sizeof draft, "%s/0" SPOOL_DRAFT_SUFFIX, folder);
+    if (start_file())
+        return true;
+    int cause = errno;
+    unlink(file);
+    rmdir(folder);
+    errno = cause;
+    return false;
+}
+
+const char *spool_folder(void)
+{
+    return folder;
+}
+
+static size_t round_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
+static void *place_block(const struct segment *segment, size_t room, struct spool_block head)
+{
+    struct spool_block *block = (struct spool_block *)(segment->bytes + segment->size - room);
+    *block = head;
+    block->body = block + 1;
+    allocated += head.size;
+    return block + 1;
+}
+
+static bool grow(size_t block_size)
+{
+    size_t room = file_size - allocated;
+    size_t least = round_up(block_size, SEGMENT_UNIT), wanted = round_up(file_size / 8, SEGMENT_UNIT);
+    if (growth_error == 0 && (block_size > LARGEST_BLOCK || segment_count == SEGMENT_LIMIT))
+        growth_error = EFBIG;
+    if (growth_error == 0 && !(wanted > least && wanted < LARGEST_BLOCK && add_segment(wanted)) && !add_segment(least))
+        growth_error = errno;
+    if (growth_error != 0) {
+        errno = growth_error;
+        return false;
+    }
+    if (room > 0)
+        place_block(&segments[segment_count - 2], room, (struct spool_block){.type = BLOCK_PADDING, .size = room});
+    return true;
+}
+
+void *spool_allocate(enum spool_block_type type, const struct spool_thread *owner, size_t size)
+{
+    size = round_up(sizeof(struct spool_block) + size, SPOOL_ALIGNMENT);
+    if (size > file_size - allocated && !grow(size))
+        return NULL;
+    struct spool_block head = {.type = type, .size = size, .thread = owner};
+    return place_block(&segments[segment_count - 1], file_size - allocated, head);
+}
+
+void spool_publish(void)
+{
+    __atomic_store_n(&spool_header->used, allocated, __ATOMIC_RELEASE);
+}
+
+bool spool_add_fact(const char *key, const char *value)
+{
+    char *body = spool_allocate(BLOCK_FACT, NULL, strlen(key) + strlen(value) + 2);
+    if (body == NULL)
+        return false;
+    stpcpy(stpcpy(body, key) + 1, value);
+    spool_publish();
+    return true;
+}
+
+bool spool_needs_saving(void)
+{
+    return in_memory;
+}
+
+static bool write_all(int fd, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, size - done));
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+/* The header is taken first: all that it counts is finished, however far the threads get meanwhile. */
+static bool write_snapshot(int fd)
+{
+    struct spool_header header = *spool_header;
+    header.node_count = __atomic_load_n(&spool_header->node_count, __ATOMIC_ACQUIRE);
+    header.used = __atomic_load_n(&spool_header->used, __ATOMIC_ACQUIRE);
+    if (!within_size_limit(header.used) || !write_all(fd, &header, sizeof header))
+        return false;
+    size_t left = header.used - sizeof header, skip = sizeof header;
+    for (const struct segment *segment = segments; left > 0; segment++, skip = 0) {
+        size_t size = left < segment->size - skip ? left : segment->size - skip;
+        if (!write_all(fd, segment->bytes + skip, size))
+            return false;
+        left -= size;
+    }
+    return true;
+}
+
+bool spool_save(void)
+{
+    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (fd < 0)
+        return false;
+    bool written = write_snapshot(fd);
+    int cause = errno;
+    bool closed = close(fd) == 0;
+    if (written && closed && rename(draft, file) == 0)
+        return true;
+    cause = written ? errno : cause;
+    unlink(draft);
+    errno = cause;
+    return false;
+}
+
+void spool_abandon(void)
+{
+    spool_header = NULL;
+    while (segment_count > 0) {
+        segment_count--;
+        munmap(segments[segment_count].bytes, segments[segment_count].size);
+    }
+}
