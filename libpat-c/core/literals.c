@@ -1,6 +1,7 @@
 #include "libpat-c/core/literals.h"
 
 #include <link.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/auxv.h>
 

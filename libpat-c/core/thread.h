@@ -7,6 +7,10 @@
 
 #include <stdbool.h>
 
+enum {
+    TOGGLE_BUCKETS = 64
+};
+
 /* Lives in the spool, where all but its first member is scratch. It is never freed. */
 struct thread {
     struct spool_thread stored;
@@ -20,7 +24,7 @@ struct thread {
     struct spool_node *team_anchor; /* of the last team that it worked in, */
     struct thread *team_master;     /* and who led it */
 
-    struct spool_toggle *toggles[SPOOL_TOGGLE_BUCKETS];
+    struct spool_toggle *toggles[TOGGLE_BUCKETS];
     void *signal_stack;
     struct thread *next; /* in the list of all */
     bool retired;

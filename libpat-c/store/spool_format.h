@@ -19,7 +19,6 @@ enum {
     SPOOL_TICK_LENGTH_SHIFT = 32,
     SPOOL_SIGHTING_MS = 10,
     SPOOL_COPY_SECONDS = 30,
-    SPOOL_TOGGLE_BUCKETS = 64,
 };
 
 enum spool_state {

@@ -1,0 +1,50 @@
+/* One process's spool file, copied into memory and split into checked blocks. */
+#ifndef PAT_STORE_SPOOL_IMAGE_H
+#define PAT_STORE_SPOOL_IMAGE_H
+
+#include "libpat-c/store/run.h"
+#include "libpat-c/store/spool_format.h"
+
+struct image_block {
+    uint32_t type;
+    uintptr_t address; /* of its body, in the measured process */
+    const void *body;
+    size_t size;       /* of its body */
+    const void *owner; /* an address in the measured process */
+    uint32_t row;      /* for the reader: what it made of this block, or RUN_NONE */
+};
+
+struct spool_image {
+    struct spool_header header;
+    enum run_ending ending;
+    const char *fault; /* why a function on the image failed, in words for the user */
+    char *bytes;
+    ARRAY(struct image_block) blocks; /* in the order of the file */
+    struct image_block **by_address;
+};
+
+enum image_extent {
+    IMAGE_FACTS,
+    IMAGE_WHOLE
+};
+
+/* Fill the zeroed IMAGE. False sets its fault. The caller frees it either way. */
+bool image_load(struct spool_image *image, const char *path, enum image_extent extent);
+void image_free(struct spool_image *image);
+
+/* Set the fault to say that the file is damaged. Always false. */
+bool image_damaged(struct spool_image *image);
+
+/* The block of TYPE whose body holds ADDRESS, or NULL. */
+struct image_block *image_block_at(const struct spool_image *image, enum spool_block_type type, const void *address);
+/* The row of that block, or RUN_NONE. */
+uint32_t image_row_at(const struct spool_image *image, enum spool_block_type type, const void *address);
+
+/* The fact's value, or "". */
+const char *image_fact(const struct spool_image *image, const char *key);
+
+double image_seconds(const struct spool_image *image, double ticks);
+/* When the process ended, or was last known to live. */
+uint64_t image_last_tick(const struct spool_image *image);
+
+#endif

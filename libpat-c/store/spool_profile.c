@@ -1,0 +1,181 @@
+/* The call trees of one process, as paths and profile rows. */
+#include "libpat-c/store/spool_tables.h"
+#include "libpat-c/store/spool_times.h"
+
+/* What a node is in the run. */
+struct node_rows {
+    uint32_t thread, path;
+};
+
+/* Both arrays are indexed by a node's serial, less one. */
+struct forest {
+    struct spool_image *image;
+    struct run_builder *builder;
+    size_t count;
+    struct path_time *times;
+    struct node_rows *rows;
+};
+
+/* The index of the node at ADDRESS, or RUN_NONE. */
+static uint32_t node_at(const struct forest *forest, const struct spool_node *address)
+{
+    const struct image_block *block = image_block_at(forest->image, BLOCK_NODES, address);
+    size_t offset = block ? (uintptr_t)address - block->address : 0;
+    if (block == NULL || offset % sizeof *address != 0 || offset + sizeof *address > block->size)
+        return RUN_NONE;
+    uint32_t serial = ((const struct spool_node *)block->body)[offset / sizeof *address].serial;
+    return serial > 0 && serial <= forest->count ? serial - 1 : RUN_NONE;
+}
+
+static bool gather_nodes(struct forest *forest)
+{
+    size_t found = 0;
+    ARRAY_FOR(block, forest->image->blocks) {
+        if (block->type != BLOCK_NODES)
+            continue;
+        uint32_t thread = image_row_at(forest->image, BLOCK_THREAD, block->owner);
+        const struct spool_node *node = block->body, *end = node + block->size / sizeof *node;
+        for (; node < end; node++) {
+            /* Free, or made after the header was read. */
+            if (node->serial == 0 || node->serial > forest->count)
+                continue;
+            if (thread == RUN_NONE || forest->times[node->serial - 1].node != NULL)
+                return false;
+            forest->times[node->serial - 1].node = node;
+            forest->rows[node->serial - 1].thread = thread;
+            found++;
+        }
+    }
+    return found == forest->count;
+}
+
+static uint32_t path_for(struct run_builder *builder, struct run_path path)
+{
+    uint32_t row = intern_add(&builder->paths, &path, sizeof path);
+    if (row == builder->run->paths.count)
+        ARRAY_PUSH(builder->run->paths, path);
+    return row;
+}
+
+static bool link_anchor(struct forest *forest, uint32_t i)
+{
+    struct path_time *time = &forest->times[i];
+    time->parent = RUN_NONE;
+    time->scope = i;
+    uint32_t master = time->node->master ? node_at(forest, time->node->master) : RUN_NONE;
+    forest->rows[i].path = master < i ? forest->rows[master].path : RUN_NONE;
+    return master < i || time->node->master == NULL;
+}
+
+static bool link_node(struct forest *forest, uint32_t i)
+{
+    struct path_time *time = &forest->times[i];
+    if (time->node->region == NULL)
+        return link_anchor(forest, i);
+    time->parent = node_at(forest, time->node->parent);
+    time->scope = node_at(forest, time->node->scope);
+    uint32_t region = image_row_at(forest->image, BLOCK_REGION, time->node->region);
+    if (time->parent >= i || time->scope > i || region == RUN_NONE)
+        return false;
+    if (time->scope == i)
+        forest->rows[i].path = path_for(forest->builder, (struct run_path){forest->rows[time->parent].path, region});
+    else
+        forest->rows[i].path = forest->rows[time->scope].path;
+    return forest->times[time->scope].node->region == time->node->region;
+}
+
+/* Count the open calls up to the end. What a live stack holds beyond the nodes that were read is left out. */
+static void read_stack(struct forest *forest, const struct image_block *thread_block)
+{
+    const struct spool_frame *top = ((const struct spool_thread *)thread_block->body)->top;
+    const struct image_block *stack = image_block_at(forest->image, BLOCK_STACK, top);
+    if (stack == NULL)
+        return;
+    const struct spool_frame *frames = stack->body;
+    uint64_t first = forest->image->header.start_tick, last = image_last_tick(forest->image);
+    for (size_t depth = 1; depth <= ((uintptr_t)top - stack->address) / sizeof *top; depth++) {
+        uint32_t i = node_at(forest, frames[depth].node);
+        if (i == RUN_NONE)
+            return;
+        if (frames[depth].start >= first) {
+            forest->times[i].open_calls++;
+            forest->times[i].open_ticks += frames[depth].start < last ? (double)(last - frames[depth].start) : 0;
+        }
+        if (forest->image->ending != ENDING_EXIT)
+            forest->builder->run->threads.items[thread_block->row].open_path = forest->rows[i].path;
+    }
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct run_profile *a = left, *b = right;
+    if (a->thread != b->thread)
+        return a->thread < b->thread ? -1 : 1;
+    return (a->path > b->path) - (a->path < b->path);
+}
+
+/* Several nodes have one path under recursion, or when a region is entered from two places in the code. */
+static void merge_rows(struct run *run, size_t first)
+{
+    if (first == run->profile.count)
+        return;
+    struct run_profile *kept = run->profile.items + first, *end = run->profile.items + run->profile.count;
+    qsort(kept, (size_t)(end - kept), sizeof *kept, compare_rows);
+    for (const struct run_profile *row = kept + 1; row < end; row++) {
+        if (compare_rows(kept, row) != 0) {
+            *++kept = *row;
+            continue;
+        }
+        kept->calls += row->calls;
+        kept->time += row->time;
+        kept->flags |= row->flags;
+    }
+    run->profile.count = (size_t)(kept + 1 - run->profile.items);
+}
+
+static void add_rows(const struct forest *forest)
+{
+    struct run *run = forest->builder->run;
+    size_t first = run->profile.count;
+    for (size_t i = 0; i < forest->count; i++) {
+        const struct path_time *time = &forest->times[i];
+        struct node_rows rows = forest->rows[i];
+        run->threads.items[rows.thread].overhead += image_seconds(forest->image, time->overhead);
+        if (time->node->region != NULL)
+            ARRAY_PUSH(run->profile, (struct run_profile){.thread = rows.thread,
+                                                          .path = rows.path,
+                                                          .calls = time->node->calls,
+                                                          .time = image_seconds(forest->image, time->own),
+                                                          .flags = time->flags});
+    }
+    merge_rows(run, first);
+}
+
+static bool read_forest(struct forest *forest)
+{
+    struct spool_image *image = forest->image;
+    if (!gather_nodes(forest))
+        return false;
+    for (uint32_t i = 0; i < forest->count; i++) {
+        if (!link_node(forest, i))
+            return false;
+    }
+    ARRAY_FOR(block, image->blocks) {
+        if (block->type == BLOCK_THREAD)
+            read_stack(forest, block);
+    }
+    times_settle(forest->times, forest->count, &image->header.costs, SPOOL_SIGHTING_MS / 1e3 / image_seconds(image, 1));
+    add_rows(forest);
+    return true;
+}
+
+bool spool_add_profile(struct run_builder *builder, struct spool_image *image)
+{
+    struct forest forest = {.image = image, .builder = builder, .count = image->header.node_count};
+    forest.times = xcalloc(forest.count, sizeof *forest.times);
+    forest.rows = xcalloc(forest.count, sizeof *forest.rows);
+    bool sound = read_forest(&forest);
+    free(forest.times);
+    free(forest.rows);
+    return sound || image_damaged(image);
+}

@@ -1,0 +1,133 @@
+#include "libpat-c/store/spool_tables.h"
+
+#include <string.h>
+
+static const char *const clock_names[] = {
+    [SPOOL_CLOCK_SYSTEM] = "clock_gettime", [SPOOL_CLOCK_TSC] = "tsc", [SPOOL_CLOCK_CNTVCT] = "cntvct"};
+
+static const char *const loss_causes[LOSS_SLOTS] = {
+    [LOSS_NO_ROOM] = "calls were not counted, because the spool could not grow",
+    [LOSS_REENTERED] = "probes were ignored, because their signal handler had interrupted PAT",
+    [LOSS_MISSING_END] = "regions had no end call, and were closed with the region around them",
+    [LOSS_STRAY_END] = "end calls were ignored, because their region was not open",
+    [LOSS_UNKNOWN_TOGGLE] = "uses of a toggle were ignored, because it was not initialised",
+    [LOSS_NO_WATCHER] = "PAT's own thread did not start, so estimates and the times of a killed run are less sure",
+};
+
+void spool_add_process(struct run *run, const struct spool_image *image)
+{
+    const struct spool_header *header = &image->header;
+    for (size_t i = 0; i < LOSS_SLOTS; i++) {
+        const char *cause = loss_causes[i] ? loss_causes[i] : "losses of a kind that only a newer PAT can name";
+        if (header->losses[i] > 0)
+            ARRAY_PUSH(run->losses, (struct run_loss){run->processes.count, run_string(run, cause), header->losses[i]});
+    }
+    ARRAY_PUSH(run->processes,
+               (struct run_process){
+                   .pe = header->pe,
+                   .host = run_string(run, image_fact(image, "host")),
+                   .program = run_string(run, image_fact(image, "program")),
+                   .command = run_string(run, image_fact(image, "command")),
+                   .folder = run_string(run, image_fact(image, "folder")),
+                   .pid = header->pid,
+                   .start = header->start_time,
+                   .elapsed = image_seconds(image, (double)(image_last_tick(image) - header->start_tick)),
+                   .ending = image->ending,
+                   .ending_code = header->code,
+                   .profilers = header->profilers,
+                   .clock = run_string(run, clock_names[header->clock]),
+                   .timed_cost = image_seconds(image, (double)header->costs.timed / SPOOL_COST_SCALE),
+                   .counted_cost = image_seconds(image, (double)header->costs.counted / SPOOL_COST_SCALE),
+               });
+}
+
+/* End TEXT at its first "::" and return what follows, or NULL. */
+static char *cut_qualifier(char *text)
+{
+    char *colons = strstr(text, "::");
+    if (colons == NULL || colons[2] == '\0')
+        return NULL;
+    *colons = '\0';
+    return colons + 2;
+}
+
+static struct run_region describe_region(struct run *run, const struct spool_region *stored)
+{
+    char *first = xmemdup0(stored->text, stored->name_length);
+    char *file = xmemdup0(stored->text + stored->name_length, stored->file_length);
+    char *second = cut_qualifier(first), *third = second ? cut_qualifier(second) : NULL;
+    struct run_region region = {.name = run_string(run, third    ? third
+                                                        : second ? second
+                                                                 : first),
+                                .module = run_string(run, second ? first : ""),
+                                .host = run_string(run, third ? second : ""),
+                                .file = run_string(run, file),
+                                .line_start = stored->line_start,
+                                .kind = stored->kind,
+                                .rif_id = stored->id < 0 ? -1 : stored->id};
+    free(first);
+    free(file);
+    return region;
+}
+
+void spool_add_regions(struct run_builder *builder, struct spool_image *image)
+{
+    struct run *run = builder->run;
+    ARRAY_FOR(block, image->blocks) {
+        const struct spool_region *stored = block->body;
+        if (block->type != BLOCK_REGION || stored->kind == SPOOL_KIND_LABEL)
+            continue;
+        struct run_region region = describe_region(run, stored);
+        const intptr_t identity[] = {(intptr_t)region.name, (intptr_t)region.module, (intptr_t)region.host,
+                                     (intptr_t)region.file, region.line_start,       region.rif_id};
+        block->row = intern_add(&builder->regions, identity, sizeof identity);
+        if (block->row == run->regions.count)
+            ARRAY_PUSH(run->regions, region);
+        if (stored->line_stop > run->regions.items[block->row].line_stop)
+            run->regions.items[block->row].line_stop = stored->line_stop;
+    }
+}
+
+struct thread_order {
+    uint32_t number;
+    struct image_block *block;
+};
+
+static int compare_numbers(const void *left, const void *right)
+{
+    const struct thread_order *a = left, *b = right;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+/* The first thread is 0, and the workers of an outermost team have their OpenMP numbers. The others follow as they
+ * came, and those that took the same place in their teams count as one. */
+void spool_add_threads(struct run *run, struct spool_image *image)
+{
+    ARRAY(struct thread_order) threads = {0};
+    uint32_t highest = 0;
+    ARRAY_FOR(block, image->blocks) {
+        if (block->type != BLOCK_THREAD)
+            continue;
+        uint32_t number = threads.count ? ((const struct spool_thread *)block->body)->team_number : 0;
+        highest = number > highest ? number : highest;
+        ARRAY_PUSH(threads, (struct thread_order){number, block});
+    }
+    struct intern others = {0};
+    for (size_t i = 1; i < threads.count; i++) {
+        const struct spool_thread *stored = threads.items[i].block->body;
+        const uint64_t identity[] = {stored->place, stored->place ? 0 : i};
+        if (threads.items[i].number == 0)
+            threads.items[i].number = highest + 1 + intern_add(&others, identity, sizeof identity);
+    }
+    if (threads.count > 0)
+        qsort(threads.items, threads.count, sizeof *threads.items, compare_numbers);
+    ARRAY_FOR(thread, threads) {
+        if (thread == threads.items || thread[-1].number != thread->number)
+            ARRAY_PUSH(run->threads, (struct run_thread){.process = run->processes.count - 1,
+                                                         .number = thread->number,
+                                                         .open_path = RUN_NONE});
+        thread->block->row = run->threads.count - 1;
+    }
+    intern_free(&others);
+    ARRAY_FREE(threads);
+}

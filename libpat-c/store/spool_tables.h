@@ -1,0 +1,20 @@
+/* Turning the blocks of one process's spool into rows of a run. */
+#ifndef PAT_STORE_SPOOL_TABLES_H
+#define PAT_STORE_SPOOL_TABLES_H
+
+#include "libpat-c/store/spool_image.h"
+
+/* Numbers a run's regions and paths, so that all its processes share them. */
+struct run_builder {
+    struct run *run;
+    struct intern regions, paths;
+};
+
+/* Each adds to the run for its last process, and they come in this order. False sets the image's fault. */
+void spool_add_process(struct run *run, const struct spool_image *image);
+void spool_add_regions(struct run_builder *builder, struct spool_image *image);
+void spool_add_threads(struct run *run, struct spool_image *image);
+bool spool_add_profile(struct run_builder *builder, struct spool_image *image);
+bool spool_add_toggles(struct run *run, struct spool_image *image);
+
+#endif

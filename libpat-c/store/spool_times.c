@@ -1,0 +1,113 @@
+#include "libpat-c/store/spool_times.h"
+
+#include <math.h>
+
+/* Sightings replace an estimate only when they exceed it by more than chance and a poor calibration can explain. */
+#define SIGHTING_DEVIATIONS 3.0
+#define ESTIMATE_TOLERANCE 0.1
+
+/* Times here are gross: a path's calls from start to end, with its callees and their probes, without its own probes. */
+struct account {
+    double gross;
+    double least;       /* the part of GROSS that was measured, here or beneath */
+    double probes;      /* what its own probes added to its caller */
+    double seen;        /* by the watcher, here and beneath */
+    double reentered;   /* the gross time of the calls that recursion led back here */
+    double callee_least, callee_guessed, callee_probes;
+    double trust; /* the share of its callees' guessed time for which there is room */
+};
+
+static bool is_anchor(const struct path_time *path)
+{
+    return path->parent == RUN_NONE;
+}
+
+/* A region that calls itself: the time stays where it is, so these calls are never timed and nothing is guessed. */
+static bool is_direct_recursion(const struct path_time *path)
+{
+    return path->scope == path->parent;
+}
+
+static double scaled(double cost)
+{
+    return cost / SPOOL_COST_SCALE;
+}
+
+static double mended(const struct account *account, double sighting)
+{
+    double expected = account->gross + account->probes;
+    double doubt = SIGHTING_DEVIATIONS * sqrt(fmax(expected, sighting) * sighting) + ESTIMATE_TOLERANCE * expected;
+    /* About half of a probe runs while its region is already, or still, the innermost. */
+    return account->seen > expected + doubt ? account->seen - account->probes / 2 : account->gross;
+}
+
+static void open_account(struct path_time *path, struct account *account, const struct spool_costs *costs,
+                         double sighting)
+{
+    const struct spool_node *node = path->node;
+    double calls = (double)node->calls, timed = fmin((double)node->timed + (double)path->open_calls, calls);
+    double untimed = calls - timed, sampled = fmin((double)node->sampled, timed);
+    account->probes = scaled((timed - sampled) * costs->timed + sampled * costs->sampled + untimed * costs->counted);
+    account->seen += (double)node->seen_ticks;
+    if (is_direct_recursion(path))
+        return;
+    double measured = (double)node->ticks + path->open_ticks - scaled(timed * costs->inside);
+    account->gross = measured;
+    account->least = fmax(measured, fmax(account->callee_least - account->reentered, 0));
+    /* A kill can fall between counting a call and reading the clock, also on a path that is always timed. */
+    if (untimed > 0 && node->typical != 0) {
+        double unguessed = fmax(untimed - (double)node->guessed, 0);
+        account->gross += (double)node->guessed_ticks + scaled(unguessed * node->typical - untimed * costs->inside);
+        account->gross = mended(account, sighting);
+        path->flags |= PROFILE_ESTIMATED | PROFILE_OWN_ESTIMATED;
+    }
+    account->gross = fmax(account->gross, account->least);
+}
+
+static void pass_up(struct path_time *paths, struct account *accounts, size_t i)
+{
+    struct account *account = &accounts[i], *parent = &accounts[paths[i].parent];
+    /* A step of recursion is timed on every call, and hands that time to its scope. */
+    if (paths[i].scope != i) {
+        account->least = account->gross;
+        accounts[paths[i].scope].reentered += account->gross;
+    }
+    parent->seen += account->seen;
+    parent->callee_least += account->least;
+    parent->callee_guessed += account->gross - account->least;
+    parent->callee_probes += account->probes;
+    if (paths[i].flags & PROFILE_ESTIMATED)
+        paths[paths[i].parent].flags |= PROFILE_OWN_ESTIMATED;
+}
+
+/* What was measured beneath a path stands. Its callees' probes come next, then their guesses; the rest is its own. */
+static void close_account(struct path_time *path, struct account *account)
+{
+    double room = fmax(account->gross + account->reentered - account->callee_least, 0);
+    path->overhead = fmin(account->callee_probes + (double)path->node->setup_ticks, room);
+    room -= path->overhead;
+    account->trust = account->callee_guessed > room ? room / account->callee_guessed : 1;
+    path->own = fmax(room - account->callee_guessed, 0);
+}
+
+void times_settle(struct path_time *paths, size_t count, const struct spool_costs *costs, double sighting)
+{
+    struct account *accounts = xcalloc(count, sizeof *accounts);
+    for (size_t i = count; i-- > 0;) {
+        if (is_anchor(&paths[i]))
+            continue;
+        open_account(&paths[i], &accounts[i], costs, sighting);
+        pass_up(paths, accounts, i);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct account *account = &accounts[i];
+        if (is_anchor(&paths[i])) {
+            account->trust = 1;
+            paths[i].overhead = account->callee_probes;
+        } else if (paths[i].scope == i) {
+            account->gross = account->least + (account->gross - account->least) * accounts[paths[i].parent].trust;
+            close_account(&paths[i], account);
+        }
+    }
+    free(accounts);
+}

@@ -1,0 +1,24 @@
+/* From what the probes recorded to each path's own time: completing estimates, holding them to what was measured
+ * around them, and taking out the cost of the probes. All times are in ticks. */
+#ifndef PAT_STORE_SPOOL_TIMES_H
+#define PAT_STORE_SPOOL_TIMES_H
+
+#include "libpat-c/store/run.h"
+#include "libpat-c/store/spool_format.h"
+
+struct path_time {
+    /* Given. A node comes after its parent and its scope. */
+    const struct spool_node *node;
+    uint32_t parent, scope; /* RUN_NONE as the parent of an anchor */
+    uint64_t open_calls;    /* the timed calls that are still open, */
+    double open_ticks;      /* and their time so far */
+
+    /* Found. A step of recursion has no time of its own: its scope has it. */
+    double own, overhead;
+    uint32_t flags; /* enum run_profile_flag */
+};
+
+/* SIGHTING is the usual number of ticks between two of the watcher's looks. */
+void times_settle(struct path_time *paths, size_t count, const struct spool_costs *costs, double sighting);
+
+#endif
