@@ -26,8 +26,7 @@ static uint64_t seal_of(const struct spool_region *label)
 
 static struct spool_toggle *record_for(struct thread *thread, const void *variable, const struct spool_region *label)
 {
-    struct spool_toggle **bucket =
-        &thread->toggles[hash_word((uintptr_t)label, (uintptr_t)variable) % TOGGLE_BUCKETS];
+    struct spool_toggle **bucket = &thread->toggles[hash_word((uintptr_t)label, (uintptr_t)variable) % TOGGLE_BUCKETS];
     for (struct spool_toggle *toggle = *bucket; toggle != NULL; toggle = toggle->next) {
         if (toggle->variable == variable && toggle->label == label)
             return toggle;

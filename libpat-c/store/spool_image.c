@@ -82,8 +82,8 @@ static bool split_blocks(struct spool_image *image, size_t size)
             return image_damaged(image);
         if (head->size > size - at)
             break;
-        struct image_block block = {head->type,   (uintptr_t)head->body, head + 1, head->size - sizeof *head,
-                                    head->thread, RUN_NONE};
+        struct image_block block = {
+            head->type, (uintptr_t)head->body, head + 1, head->size - sizeof *head, head->thread, RUN_NONE};
         if (!body_is_sound(&block))
             return image_damaged(image);
         ARRAY_PUSH(image->blocks, block);
@@ -122,7 +122,8 @@ static bool is_alive(const struct spool_image *image, int fd)
     bool is_here = strcmp(host, image_fact(image, "host")) == 0;
     if (is_here && (header->pid <= 0 || (kill((pid_t)header->pid, 0) != 0 && errno == ESRCH)))
         return false;
-    double seen = (double)header->start_time / 1e9 + image_seconds(image, (double)(header->seen_tick - header->start_tick));
+    double seen =
+        (double)header->start_time / 1e9 + image_seconds(image, (double)(header->seen_tick - header->start_tick));
     return (double)time(NULL) - seen < SILENT_SECONDS;
 }
 

@@ -9,10 +9,10 @@
 /* Times here are gross: a path's calls from start to end, with its callees and their probes, without its own probes. */
 struct account {
     double gross;
-    double least;       /* the part of GROSS that was measured, here or beneath */
-    double probes;      /* what its own probes added to its caller */
-    double seen;        /* by the watcher, here and beneath */
-    double reentered;   /* the gross time of the calls that recursion led back here */
+    double least;     /* the part of GROSS that was measured, here or beneath */
+    double probes;    /* what its own probes added to its caller */
+    double seen;      /* by the watcher, here and beneath */
+    double reentered; /* the gross time of the calls that recursion led back here */
     double callee_least, callee_guessed, callee_probes;
     double trust; /* the share of its callees' guessed time for which there is room */
 };

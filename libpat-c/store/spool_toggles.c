@@ -23,11 +23,12 @@ static void add_figures(struct run_toggle *row, const struct spool_image *image,
     if (stored->calls > 0) {
         long double ticks = (long double)stored->ticks;
         double squares = (double)((long double)stored->squares - ticks * ticks / (long double)stored->calls);
-        combine(row, &(struct run_toggle){.calls = stored->calls,
-                                          .total = image_seconds(image, (double)stored->ticks),
-                                          .least = image_seconds(image, fmin((double)stored->least, (double)stored->most)),
-                                          .most = image_seconds(image, (double)stored->most),
-                                          .squares = image_seconds(image, image_seconds(image, fmax(squares, 0)))});
+        combine(row,
+                &(struct run_toggle){.calls = stored->calls,
+                                     .total = image_seconds(image, (double)stored->ticks),
+                                     .least = image_seconds(image, fmin((double)stored->least, (double)stored->most)),
+                                     .most = image_seconds(image, (double)stored->most),
+                                     .squares = image_seconds(image, image_seconds(image, fmax(squares, 0)))});
     }
     if (stored->start != 0) {
         uint64_t last = image_last_tick(image);
