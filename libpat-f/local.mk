@@ -1,0 +1,29 @@
+noinst_PROGRAMS += libpat-f/generate
+libpat_f_generate_LDADD = rif/librif.la
+libpat_f_generate_SOURCES = \
+	libpat-f/api.c libpat-f/api.h \
+	libpat-f/emit.h libpat-f/emit_c.c libpat-f/emit_fortran.c \
+	libpat-f/generate.c
+
+# Modules are installed as source: a .mod file serves one compiler version and one size of INTEGER only.
+FORTRAN_INTERFACES = libpat-f/pat_ipsc.f90 libpat-f/pat_ipsc.inc
+nodist_include_HEADERS += $(FORTRAN_INTERFACES)
+CLEANFILES += libpat-f/bindings.c $(FORTRAN_INTERFACES)
+
+libpat-f/bindings.c $(FORTRAN_INTERFACES): libpat-f/generate$(EXEEXT)
+	$(AM_V_GEN)libpat-f/generate$(EXEEXT) $@ >$@.tmp && mv $@.tmp $@
+
+lib_LTLIBRARIES += libpat-f/libpatf.la
+libpat_f_libpatf_la_SOURCES = libpat-f/c_string.c libpat-f/c_string.h
+nodist_libpat_f_libpatf_la_SOURCES = libpat-f/bindings.c
+libpat_f_libpatf_la_LIBADD = libpat-c/libpat.la
+libpat_f_libpatf_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-rpath,'$$ORIGIN'
+
+# The linker takes no symbol from a library's dependencies, so a script names both libraries. Libtool has just put a
+# link in its place, and writing through that would destroy the library.
+EXTRA_DIST += libpat-f/libpatf.ld
+INSTALL_EXEC_HOOKS += install-linker-script
+.PHONY: install-linker-script
+install-linker-script:
+	rm -f '$(DESTDIR)$(libdir)/libpatf.so'
+	$(INSTALL_DATA) $(srcdir)/libpat-f/libpatf.ld '$(DESTDIR)$(libdir)/libpatf.so'
