@@ -5,21 +5,14 @@
 #include "libpat-c/core/probe.h"
 #include "libpat-c/core/team.h"
 
-/* With the caller's own arguments, so that the fast path can jump here and needs no frame. */
-__attribute__((noipa)) static void start_slowly(const int32_t *id, const char *name, const int32_t *kind,
-                                                const char *file, const int32_t *file_id, const int32_t *line,
-                                                size_t name_length, size_t file_length)
-{
-    (void)file_id;
-    call_enter(&(struct spool_site){name, file, *line, *id, name_length, file_length}, *kind);
-}
-
 __attribute__((aligned(64))) static void start_region(const int32_t *id, const char *name, const int32_t *kind,
                                                       const char *file, const int32_t *file_id, const int32_t *line,
                                                       size_t name_length, size_t file_length)
 {
-    if (!probe_try_enter(&(struct spool_site){name, file, *line, *id, name_length, file_length}))
-        start_slowly(id, name, kind, file, file_id, line, name_length, file_length);
+    (void)file_id;
+    struct spool_site site = site_of(name, name_length, file, file_length, *line, *id);
+    if (!probe_try_enter(&site))
+        call_enter(site.numbers, name, kind, file, site.lengths);
 }
 
 __attribute__((aligned(64))) static void end_region(const int32_t *id, const char *name, const int32_t *line_stop,

@@ -26,7 +26,8 @@ static void enter(const int32_t *id, const char *name, const int32_t *kind, cons
 {
     (void)kind;
     (void)file_id;
-    probe_try_enter(&(struct spool_site){name, file, *line, *id, name_length, file_length});
+    struct spool_site site = site_of(name, name_length, file, file_length, *line, *id);
+    probe_try_enter(&site);
 }
 
 static void leave(const int32_t *id, const char *name, const int32_t *line, size_t name_length)
@@ -42,13 +43,13 @@ static struct round run_round(struct spool_node schedule, int calls)
     static leave_call *volatile call_leave = leave;
     static struct spool_region region;
     struct spool_node root = {.scope = &root}, node = schedule;
-    node.site = (struct spool_site){text, text, number, number, 1, 1};
+    node.site = site_of(text, 1, text, 1, number, number);
     node.parent = &root;
     node.scope = &node;
     node.region = &region;
-    struct spool_node *index[2] = {&node, &node};
+    struct spool_node *index[] = {&node};
     struct spool_frame stack[2] = {{.node = &root}};
-    struct thread thread = {.stored.top = stack, .index = index, .index_mask = 1, .random = clock_now() | 1};
+    struct thread thread = {.stored.top = stack, .index = index, .random = clock_now() | 1};
 
     thread_current = &thread;
     uint64_t start = clock_now();

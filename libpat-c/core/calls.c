@@ -47,7 +47,7 @@ static bool make_room_on_stack(struct thread *thread)
     return !stack_is_full(thread->stored.top) || thread_grow_stack(thread);
 }
 
-void call_enter(const struct spool_site *site, int kind)
+OUT_OF_LINE static void enter_slowly(const struct spool_site *site, int kind)
 {
     struct thread *thread = runtime_enter();
     if (thread == NULL)
@@ -60,6 +60,15 @@ void call_enter(const struct spool_site *site, int kind)
     runtime_leave(thread);
     if (node != NULL)
         probe_open(thread, thread->stored.top + 1, node);
+}
+
+void call_enter(uint64_t numbers, const char *name, const int32_t *kind, const char *file, uint64_t lengths)
+{
+    struct thread *thread = thread_current;
+    struct spool_frame *top = thread->stored.top;
+    struct spool_node *node = node_find(thread, top->node->scope, &(struct spool_site){name, file, numbers, lengths});
+    if (!probe_try_open(thread, top, node))
+        enter_slowly(&(struct spool_site){name, file, numbers, lengths}, *kind);
 }
 
 static struct spool_frame *frame_named(struct thread *thread, const char *name, uint32_t length)

@@ -4,7 +4,8 @@
 
 #include "libpat-c/store/spool_format.h"
 
-void call_enter(const struct spool_site *site, int kind);
+/* The parts of a spool_site, in the registers where a fast path already has them. */
+void call_enter(uint64_t numbers, const char *name, const int32_t *kind, const char *file, uint64_t lengths);
 
 /* Close the innermost open region called NAME, with any inside it; an empty name means the innermost of all. */
 void call_leave(const char *name, uint32_t name_length, const int32_t *line_stop);

@@ -23,4 +23,7 @@
 /* Keeps the order of memory accesses as a signal handler, or a reader after SIGKILL, would see it. */
 #define IN_THIS_ORDER() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
+/* Makes the compiler finish computing VALUE here, which frees the registers of its parts. */
+#define IN_ONE_REGISTER(value) __asm__("" : "+r"(value))
+
 #endif

@@ -12,18 +12,23 @@ enum {
     LARGEST_BLOCK_NODES = 101
 };
 
-static void insert(struct spool_node **index, size_t mask, struct spool_node *node)
+static void insert(struct spool_node **index, size_t slots, struct spool_node *node)
 {
-    size_t at = node_home(node->parent, node->site.name);
-    while (index[at & mask] != NULL)
+    size_t at = node_home(node->parent, &node->site) / sizeof(void *);
+    while (index[at & (slots - 1)] != NULL)
         at++;
-    index[at & mask] = node;
+    index[at & (slots - 1)] = node;
+}
+
+static size_t slot_count(const struct thread *thread)
+{
+    return thread->index ? thread->index_mask / sizeof(void *) + 1 : 0;
 }
 
 /* A sparse index has most nodes in their first slot; a large one is kept denser, to save memory. */
 static bool make_room_in_index(struct thread *thread)
 {
-    size_t slots = thread->index ? thread->index_mask + 1 : 0;
+    size_t slots = slot_count(thread);
     if (thread->node_count < slots / (slots < SPARSE_SLOTS ? 4 : 2))
         return true;
     size_t new_slots = slots ? 2 * slots : FIRST_SLOTS;
@@ -32,10 +37,10 @@ static bool make_room_in_index(struct thread *thread)
         return false;
     for (size_t i = 0; i < slots; i++) {
         if (old[i] != NULL)
-            insert(index, new_slots - 1, old[i]);
+            insert(index, new_slots, old[i]);
     }
     thread->index = index;
-    thread->index_mask = new_slots - 1;
+    thread->index_mask = (new_slots - 1) * sizeof(void *);
     /* Emptied but left mapped, since this may be a signal handler that interrupted a search. */
     if (old != NULL)
         madvise(old, slots * sizeof(void *), MADV_DONTNEED);
@@ -71,7 +76,7 @@ struct spool_node *node_add(struct thread *thread, const struct spool_node *mode
     storage_unlock();
     if (node == NULL)
         return NULL;
-    insert(thread->index, thread->index_mask, node);
+    insert(thread->index, slot_count(thread), node);
     thread->node_count++;
     return node;
 }
@@ -84,7 +89,7 @@ bool nodes_start(struct thread *thread)
 
 struct spool_node *node_anchor(struct thread *thread, struct spool_node *master)
 {
-    struct spool_site site = {.name = (const char *)master};
+    struct spool_site site = {.name = (const char *)master, .numbers = master->serial};
     struct spool_node *anchor = node_find(thread, thread->root, &site);
     if (anchor != NULL)
         return anchor;

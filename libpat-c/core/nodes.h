@@ -3,32 +3,38 @@
 #define PAT_CORE_NODES_H
 
 #include "libpat-c/core/thread.h"
-#include "rif/base/hash.h"
 
-HOT_INLINE size_t node_home(const struct spool_node *parent, const char *name)
+/* The byte of the index at which a search begins. Nodes and names lie scattered enough for a mere sum to serve. */
+HOT_INLINE size_t node_home(const struct spool_node *parent, const struct spool_site *site)
 {
-    return ((uintptr_t)parent ^ (uintptr_t)name) * HASH_MULTIPLIER >> 32;
+    return (uintptr_t)parent + ((uintptr_t)site->name + site->numbers) * sizeof(void *);
+}
+
+HOT_INLINE struct spool_node *node_in_slot(const struct thread *thread, size_t byte)
+{
+    /* A signal handler may enlarge the index here: an old mask is safe with a new index, not the reverse. */
+    byte &= thread->index_mask;
+    IN_THIS_ORDER();
+    char *slot = (char *)thread->index + byte;
+    IN_ONE_REGISTER(slot);
+    return *(struct spool_node **)slot;
 }
 
 HOT_INLINE bool node_matches(const struct spool_node *node, const struct spool_node *parent,
                              const struct spool_site *site)
 {
     return likely(node->parent == parent) && likely(node->site.name == site->name) &&
-           likely(node->site.file == site->file) && likely(node->site.line == site->line) &&
-           likely(node->site.id == site->id) && likely(node->site.name_length == site->name_length) &&
-           likely(node->site.file_length == site->file_length);
+           likely(node->site.file == site->file) && likely(node->site.numbers == site->numbers) &&
+           likely(node->site.lengths == site->lengths);
 }
 
 /* The child of PARENT for SITE, or NULL. */
 HOT_INLINE struct spool_node *node_find(const struct thread *thread, const struct spool_node *parent,
                                         const struct spool_site *site)
 {
-    for (size_t at = node_home(parent, site->name);; at++) {
-        /* A signal handler may enlarge the index here: an old mask is safe with a new index, not the reverse. */
-        size_t slot = at & thread->index_mask;
-        IN_THIS_ORDER();
-        struct spool_node *node = thread->index[slot];
-        if (unlikely(node == NULL) || node_matches(node, parent, site))
+    for (size_t byte = node_home(parent, site);; byte += sizeof(void *)) {
+        struct spool_node *node = node_in_slot(thread, byte);
+        if (node == NULL || node_matches(node, parent, site))
             return node;
     }
 }

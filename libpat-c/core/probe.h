@@ -64,19 +64,25 @@ HOT_INLINE void probe_close(struct thread *thread, struct spool_frame *frame, co
         probe_stop_by_system_clock(thread, line_stop);
 }
 
-/* False leaves all as it was: the slow path must enter the region. */
-HOT_INLINE bool probe_try_enter(const struct spool_site *site)
+/* Open NODE, if it is one, above TOP. False leaves all as it was. */
+HOT_INLINE bool probe_try_open(struct thread *thread, struct spool_frame *top, struct spool_node *node)
 {
-    struct thread *thread = thread_current;
-    struct spool_frame *top = thread->stored.top;
-    struct spool_node *node = node_find(thread, top->node->scope, site);
     if (unlikely(node == NULL) || unlikely(stack_is_full(top)))
         return false;
     probe_open(thread, top + 1, node);
     return true;
 }
 
-/* False leaves all as it was: the slow path must leave the region. */
+/* Enter SITE's region if its node lies in the first slot of the index. False leaves all as it was. */
+HOT_INLINE bool probe_try_enter(const struct spool_site *site)
+{
+    struct thread *thread = thread_current;
+    struct spool_frame *top = thread->stored.top;
+    struct spool_node *parent = top->node->scope, *node = node_in_slot(thread, node_home(parent, site));
+    return likely(node != NULL) && node_matches(node, parent, site) && probe_try_open(thread, top, node);
+}
+
+/* Leave the innermost region if it was entered with this very NAME. False leaves all as it was. */
 HOT_INLINE bool probe_try_leave(const char *name, const int32_t *line_stop)
 {
     struct thread *thread = thread_current;
@@ -85,6 +91,16 @@ HOT_INLINE bool probe_try_leave(const char *name, const int32_t *line_stop)
         return false;
     probe_close(thread, top, line_stop);
     return true;
+}
+
+HOT_INLINE struct spool_site site_of(const char *name, uint32_t name_length, const char *file, uint32_t file_length,
+                                     int32_t line, int32_t id)
+{
+    uint64_t numbers = (uint64_t)(uint32_t)id << 32 | (uint32_t)line;
+    uint64_t lengths = (uint64_t)file_length << 32 | name_length;
+    IN_ONE_REGISTER(numbers);
+    IN_ONE_REGISTER(lengths);
+    return (struct spool_site){name, file, numbers, lengths};
 }
 
 #endif

@@ -22,54 +22,54 @@ uint32_t trimmed_length(const char *text, uint32_t length)
     return length;
 }
 
-static struct spool_region *find(struct spool_region *region, const struct spool_site *site, int kind)
+static struct spool_region *find(struct spool_region *region, const struct spool_region *wanted,
+                                 const struct spool_site *site)
 {
     for (; region != NULL; region = region->next) {
-        if (region->line_start == site->line && region->id == site->id && region->name_length == site->name_length &&
-            region->file_length == site->file_length && memcmp(region->text, site->name, site->name_length) == 0 &&
-            memcmp(region->text + site->name_length, site->file, site->file_length) == 0 &&
-            (region->kind == SPOOL_KIND_LABEL) == (kind == SPOOL_KIND_LABEL))
+        if (region->line_start == wanted->line_start && region->id == wanted->id &&
+            region->name_length == wanted->name_length && region->file_length == wanted->file_length &&
+            memcmp(region->text, site->name, wanted->name_length) == 0 &&
+            memcmp(region->text + wanted->name_length, site->file, wanted->file_length) == 0 &&
+            (region->kind == SPOOL_KIND_LABEL) == (wanted->kind == SPOOL_KIND_LABEL))
             break;
     }
     return region;
 }
 
-static struct spool_region *add(struct spool_region **bucket, const struct spool_site *site, int kind)
+static struct spool_region *add(struct spool_region **bucket, const struct spool_region *wanted,
+                                const struct spool_site *site)
 {
     struct spool_region *region =
-        storage_block(BLOCK_REGION, NULL, sizeof *region + site->name_length + site->file_length);
+        storage_block(BLOCK_REGION, NULL, sizeof *region + wanted->name_length + wanted->file_length);
     if (region == NULL)
         return NULL;
-    *region = (struct spool_region){.kind = kind,
-                                    .id = site->id,
-                                    .line_start = site->line,
-                                    .name_length = site->name_length,
-                                    .file_length = site->file_length,
-                                    .next = *bucket};
-    memcpy(mempcpy(region->text, site->name, site->name_length), site->file, site->file_length);
+    *region = *wanted;
+    region->next = *bucket;
+    memcpy(mempcpy(region->text, site->name, wanted->name_length), site->file, wanted->file_length);
     RELEASE(*bucket, region);
     return region;
 }
 
 struct spool_region *region_for(const struct spool_site *site, int kind)
 {
-    struct spool_site trimmed = *site;
-    trimmed.name_length = trimmed_length(site->name, site->name_length);
-    trimmed.file_length = trimmed_length(site->file, site->file_length);
-    uint64_t numbers = (uint64_t)(uint32_t)site->id << 32 | (uint32_t)site->line;
-    struct spool_region **bucket = &buckets[hash_bytes(numbers, site->name, trimmed.name_length) % BUCKET_COUNT];
-    struct spool_region *region = find(ACQUIRE(*bucket), &trimmed, kind);
+    struct spool_region wanted = {.kind = kind,
+                                  .id = (int32_t)(site->numbers >> 32),
+                                  .line_start = (int32_t)site->numbers,
+                                  .name_length = trimmed_length(site->name, (uint32_t)site->lengths),
+                                  .file_length = trimmed_length(site->file, site->lengths >> 32)};
+    struct spool_region **bucket = &buckets[hash_bytes(site->numbers, site->name, wanted.name_length) % BUCKET_COUNT];
+    struct spool_region *region = find(ACQUIRE(*bucket), &wanted, site);
     if (region != NULL)
         return region;
     storage_lock();
-    region = find(*bucket, &trimmed, kind);
+    region = find(*bucket, &wanted, site);
     if (region == NULL)
-        region = add(bucket, &trimmed, kind);
+        region = add(bucket, &wanted, site);
     storage_unlock();
     return region;
 }
 
 struct spool_site region_site(const struct spool_region *region)
 {
-    return (struct spool_site){.name = region->text, .line = region->line_start, .id = region->id};
+    return (struct spool_site){.name = region->text, .numbers = (uintptr_t)region / SPOOL_ALIGNMENT};
 }

@@ -2,6 +2,7 @@
 
 #include "libpat-c/core/probe.h"
 #include "libpat-c/core/runtime.h"
+#include "rif/base/hash.h"
 
 /* Weak, so that a program without OpenMP loads none. */
 #define OPENMP_ROUTINE __attribute__((weak, visibility("default")))

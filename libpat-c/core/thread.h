@@ -16,7 +16,8 @@ struct thread {
     struct spool_thread stored;
 
     struct spool_node **index; /* its nodes, by parent and site */
-    size_t index_mask, node_count;
+    size_t index_mask;         /* the offset in bytes of its last slot */
+    size_t node_count;
     struct spool_node *root, *free_node, *free_end;
     uint64_t random;
     uint64_t skipped; /* depth of the open calls that found no room */

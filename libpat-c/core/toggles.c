@@ -49,7 +49,7 @@ void toggle_name(void *variable, const char *label)
     if (thread == NULL)
         return;
     label = label ? label : "";
-    struct spool_site text = {.name = label, .name_length = strlen(label), .file = ""};
+    struct spool_site text = {.name = label, .file = "", .lengths = (uint32_t)strlen(label)};
     struct ticket ticket = {.label = region_for(&text, SPOOL_KIND_LABEL)};
     ticket.seal = seal_of(ticket.label);
     memcpy(variable, &ticket, sizeof ticket);

@@ -102,8 +102,8 @@ struct spool_region {
 /* The arguments by which a probe finds its node, compared without looking at any text. */
 struct spool_site {
     const char *name, *file;
-    int32_t line, id;
-    uint32_t name_length, file_length;
+    uint64_t numbers; /* the line, and above it the id */
+    uint64_t lengths; /* of the name, and above it of the file */
 };
 
 enum spool_node_flag {
