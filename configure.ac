@@ -10,6 +10,8 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static])
+AS_IF([test "$enable_shared" != yes || test "$enable_static" = yes],
+  [AC_MSG_ERROR([PAT's libraries are shared only: leave out --disable-shared and --enable-static])])
 PKG_PROG_PKG_CONFIG
 
 AC_C_BIGENDIAN([AC_MSG_ERROR([PAT needs a little-endian machine])])
@@ -21,9 +23,8 @@ PAT_WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -W
 AS_IF([test "$enable_werror" = yes], [PAT_WARNINGS="$PAT_WARNINGS -Werror"])
 AC_SUBST([PAT_WARNINGS])
 
-dnl A release tarball holds the generated scanner and parser, so only a checkout needs these two.
-AM_MISSING_PROG([FLEX], [flex])
-AM_MISSING_PROG([BISON], [bison])
+PAT_GENERATOR([FLEX], [flex], [l])
+PAT_GENERATOR([BISON], [bison], [y])
 
 PAT_REQUIRE([HDF5], [hdf5-serial hdf5], [libhdf5-dev])
 PAT_OPTIONAL([LIBEDIT], [libedit], [libedit-dev], [editing and completion at the xtool prompt])

@@ -16,8 +16,9 @@ libpat-f/bindings.c $(FORTRAN_INTERFACES): libpat-f/generate$(EXEEXT)
 lib_LTLIBRARIES += libpat-f/libpatf.la
 libpat_f_libpatf_la_SOURCES = libpat-f/c_string.c libpat-f/c_string.h
 nodist_libpat_f_libpatf_la_SOURCES = libpat-f/bindings.c
-libpat_f_libpatf_la_LIBADD = libpat-c/libpat.la
-libpat_f_libpatf_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-rpath,'$$ORIGIN'
+# Given libpat.la, Libtool would link again while installing, and put the prefix before $ORIGIN in the run path.
+EXTRA_libpat_f_libpatf_la_DEPENDENCIES = libpat-c/libpat.la
+libpat_f_libpatf_la_LDFLAGS = -version-info 0:0:0 -Wl,libpat-c/.libs/libpat.so -Wl,-rpath,'$$ORIGIN'
 
 # The linker takes no symbol from a library's dependencies, so a script names both libraries. Libtool has just put a
 # link in its place, and writing through that would destroy the library.

@@ -20,6 +20,19 @@ AC_DEFUN([PAT_OPTIONAL], [
   $4: $pat_found"
 ])
 
+dnl PAT_GENERATOR(VARIABLE, PROGRAM, EXTENSION)
+dnl Stop if PROGRAM is missing and a source with EXTENSION needs it. A release has each one's C beside it.
+AC_DEFUN([PAT_GENERATOR], [
+  AC_ARG_VAR([$1], [the $2 command, which only a git checkout needs])
+  AC_CHECK_PROGS([$1], [$2])
+  AS_IF([test -z "$$1"], [
+    for pat_source in "$srcdir"/fadapt/*/*.$3; do
+      AS_IF([test -f "$pat_source" && test ! -f "${pat_source%.$3}.c"],
+        [AC_MSG_ERROR([$2 was not found, and $pat_source needs it: install $2, or set $1])])
+    done
+    $1='${SHELL} '"'$am_aux_dir/missing' $2"])
+])
+
 dnl The first Python on PATH is often a private one without the test packages.
 AC_DEFUN([PAT_FIND_PYTHON], [
   AC_ARG_VAR([PYTHON], [a Python with pytest, pytest-xdist and h5py, for the tests])
