@@ -2,10 +2,23 @@ noinst_LTLIBRARIES += libpat-c/store/libstore.la
 libpat_c_store_libstore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS)
 libpat_c_store_libstore_la_LIBADD = $(HDF5_LIBS) -lm
 libpat_c_store_libstore_la_SOURCES = \
+	libpat-c/store/check.c libpat-c/store/check.h \
+	libpat-c/store/destination.c libpat-c/store/destination.h \
+	libpat-c/store/h5.c libpat-c/store/h5.h \
+	libpat-c/store/load.c libpat-c/store/load.h \
+	libpat-c/store/publish.c libpat-c/store/publish.h \
+	libpat-c/store/result.h \
+	libpat-c/store/result_read.c \
+	libpat-c/store/result_write.c \
 	libpat-c/store/run.c libpat-c/store/run.h \
+	libpat-c/store/schema.c libpat-c/store/schema.h \
 	libpat-c/store/spool.c libpat-c/store/spool.h \
 	libpat-c/store/spool_image.c libpat-c/store/spool_image.h \
 	libpat-c/store/spool_profile.c \
 	libpat-c/store/spool_tables.c libpat-c/store/spool_tables.h \
 	libpat-c/store/spool_times.c libpat-c/store/spool_times.h \
 	libpat-c/store/spool_toggles.c
+
+bin_PROGRAMS += libpat-c/store/pat_collect
+libpat_c_store_pat_collect_SOURCES = libpat-c/store/pat_collect.c
+libpat_c_store_pat_collect_LDADD = libpat-c/store/libstore.la rif/librif.la

@@ -14,6 +14,15 @@ bool run_is_complete(const struct run *run)
     return true;
 }
 
+bool run_is_running(const struct run *run)
+{
+    ARRAY_FOR(process, run->processes) {
+        if (process->ending == ENDING_RUNNING)
+            return true;
+    }
+    return false;
+}
+
 void run_free(struct run *run)
 {
     ARRAY_FREE(run->processes);

@@ -107,6 +107,8 @@ struct run {
 const char *run_string(struct run *run, const char *string);
 /* True if every process ended by exit, not cut short and not still going. */
 bool run_is_complete(const struct run *run);
+/* True if any process was still going when the run was read. */
+bool run_is_running(const struct run *run);
 void run_free(struct run *run);
 
 #endif

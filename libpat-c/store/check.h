@@ -1,0 +1,10 @@
+/* The rules that a run's tables keep, as run.h states them. */
+#ifndef PAT_STORE_CHECK_H
+#define PAT_STORE_CHECK_H
+
+#include "libpat-c/store/run.h"
+
+/* NULL if RUN keeps every rule; otherwise the first that it breaks, in words, which the caller frees. */
+char *run_find_fault(const struct run *run);
+
+#endif

@@ -1,0 +1,76 @@
+#include "libpat-c/store/h5.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+    BLOCK_BYTES = 1 << 18
+};
+
+static int first_errno;
+
+static herr_t note_failure(hid_t stack, void *unused)
+{
+    (void)stack;
+    (void)unused;
+    if (first_errno == 0)
+        first_errno = errno;
+    return 0;
+}
+
+void h5_start(void)
+{
+    static bool started;
+    if (!started) {
+        /* The variable works in every version, and overrides the property. Results never change once in place. */
+        setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
+        /* HDF5's clean-up at exit crashes or complains over a file that it failed to open or close. */
+        H5dont_atexit();
+        H5Eset_auto2(H5E_DEFAULT, note_failure, NULL);
+        H5PLset_loading_state(0);
+        started = true;
+    }
+    first_errno = errno = 0;
+}
+
+int h5_first_errno(void)
+{
+    return first_errno;
+}
+
+void h5_release(const hid_t *handle)
+{
+    if (*handle >= 0)
+        H5Idec_ref(*handle);
+}
+
+hid_t h5_type(enum column_type type, size_t width)
+{
+    const hid_t types[] = {
+        [COLUMN_I32] = H5T_STD_I32LE, [COLUMN_U32] = H5T_STD_U32LE,  [COLUMN_I64] = H5T_STD_I64LE,
+        [COLUMN_U64] = H5T_STD_U64LE, [COLUMN_F64] = H5T_IEEE_F64LE, [COLUMN_TEXT] = H5T_C_S1,
+    };
+    hid_t copy = H5Tcopy(types[type]);
+    if (type == COLUMN_TEXT)
+        H5Tset_size(copy, width);
+    return copy;
+}
+
+size_t h5_block_rows(size_t width)
+{
+    return width < BLOCK_BYTES ? BLOCK_BYTES / width : 1;
+}
+
+hid_t h5_select(hid_t dataset, hsize_t first, hsize_t count)
+{
+    hid_t space = H5Dget_space(dataset);
+    if (H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, NULL, &count, NULL) >= 0)
+        return space;
+    h5_release(&space);
+    return H5I_INVALID_HID;
+}
+
+hid_t h5_list(hsize_t count)
+{
+    return H5Screate_simple(1, &count, NULL);
+}

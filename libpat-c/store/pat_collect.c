@@ -1,0 +1,184 @@
+#include "libpat-c/store/destination.h"
+#include "libpat-c/store/load.h"
+#include "libpat-c/store/publish.h"
+#include "rif/base/file.h"
+#include "rif/base/message.h"
+#include "rif/base/options.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    OPTION_OUTPUT,
+    OPTION_KEEP,
+    OPTION_SUMMARY
+};
+
+static const struct option_spec options[] = {
+    {OPTION_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the result to FILE, not where the run asked for it"},
+    {OPTION_KEEP, "--keep", OPTION_FLAG, NULL, "leave the spool in place"},
+    {OPTION_SUMMARY, "--summary", OPTION_FLAG, NULL, "print the top of the profile on standard error"},
+};
+
+static const struct manual_section sections[] = {
+    {"Files", "The result is NAME.prx, by default exprof.prx in the folder where the run started. NAME.prc and "
+              "NAME.pre are links to it if the communication and event profilers ran. An earlier result moves to "
+              "NAME.N.prx. If the folder cannot be written, the result goes to the folder where the run started, "
+              "then to $TMPDIR.\n\n"
+              "A spool that has been moved or copied gives its result beside itself. A spool is removed once its "
+              "result is on the disk, unless its program is still running."},
+};
+
+static const struct command_spec command = {
+    .name = "pat_collect",
+    .summary = "turn the spool of a run into its result",
+    .usage = "[options] SPOOL...",
+    .description = "A measured program keeps its data in a folder NAME.spool.XXXXXX, and runs pat_collect when it "
+                   "ends. Run it yourself after a run that was killed, or that had PAT_RT_COLLECT=0.",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .sections = sections,
+    .section_count = COUNT_OF(sections),
+};
+
+struct settings {
+    const char *output;
+    bool keep, summary;
+};
+
+/* The path of the result, which the caller frees; or NULL with an error reported. */
+static char *write_where_told(const char *spool, const struct run *run, const char *path)
+{
+    if (publish_result(path, run))
+        return xstrdup(path);
+    report_error("cannot write %s: %s; the data is still in %s", path,
+                 errno == ESPIPE ? "it is not a regular file" : strerror(errno), spool);
+    return NULL;
+}
+
+/* As above, for the first of the run's folders that can be written. */
+static char *write_where_asked(const char *spool, struct run *run, const struct spool_destination *destination)
+{
+    struct folder_choices folders = destination_folders(spool, run, destination);
+    int first_cause = 0;
+    for (size_t i = 0; i < folders.count; i++) {
+        char *path = xasprintf("%s/%s.prx", folders.items[i], destination->name);
+        if (publish_result(path, run)) {
+            publish_links(folders.items[i], destination->name, run);
+            if (i > 0)
+                report_warning("cannot write %s.prx in %s: %s; the result is %s", destination->name, folders.items[0],
+                               strerror(first_cause), path);
+            return path;
+        }
+        first_cause = i == 0 ? errno : first_cause;
+        free(path);
+    }
+    report_error("cannot write %s.prx in %s: %s; the data is still in the spool: run `pat_collect -o FILE %s`",
+                 destination->name, folders.items[0], strerror(first_cause), spool);
+    return NULL;
+}
+
+/* It reads the spool, since another run may already have taken the result's name. */
+static void print_summary(const char *spool, const char *result)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    char *folder = path_folder(self ? self : "");
+    char *reporter = self ? xasprintf("%s/pat_report", folder) : xstrdup("pat_report");
+    char *words[] = {reporter, "--summary", "--", (char *)spool, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    pid_t child;
+    int cause = posix_spawnp(&child, reporter, &actions, NULL, words, environ);
+    if (cause == 0) {
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        fprintf(stderr, "\nThe whole profile: xtool -p -i %s\n", result);
+    } else {
+        report_warning("no summary: cannot run %s: %s; the result is %s", reporter, strerror(cause), result);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    free(reporter);
+    free(folder);
+    free(self);
+}
+
+static bool started_by(const struct run *run)
+{
+    ARRAY_FOR(process, run->processes) {
+        if (process->pid == getppid())
+            return true;
+    }
+    return false;
+}
+
+static void finish(const char *spool, const struct run *run, const char *result, const struct settings *settings)
+{
+    if (settings->summary)
+        print_summary(spool, result);
+    else if (isatty(STDERR_FILENO) && !started_by(run))
+        report_note("wrote %s", result);
+    if (run_is_running(run))
+        report_warning("%s: the run is still going, so %s is incomplete and the spool stays", spool, result);
+    else if (!settings->keep && !spool_remove(spool) && errno != ENOENT)
+        report_warning("cannot remove %s: %s; its data is safe in %s", spool, strerror(errno), result);
+}
+
+static bool refuse(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || (S_ISDIR(status.st_mode) && access(path, R_OK | X_OK) != 0))
+        return report_error("%s: cannot read it: %s", path, strerror(errno));
+    return report_error("%s: not a spool; name a folder NAME.spool.XXXXXX that a measured program left", path);
+}
+
+static bool collect(const char *spool, const struct settings *settings)
+{
+    if (!spool_recognise(spool))
+        return refuse(spool);
+    struct run run = {0};
+    struct spool_destination destination = {0};
+    char *result = NULL;
+    if (run_load(spool, &run, &destination))
+        result = settings->output ? write_where_told(spool, &run, settings->output)
+                                  : write_where_asked(spool, &run, &destination);
+    bool done = result != NULL;
+    if (done)
+        finish(spool, &run, result, settings);
+    free(result);
+    run_free(&run);
+    return done;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    struct settings settings = {0};
+    ARRAY(const char *) spools = {0};
+    struct option_parser parser = options_start(&command, argv + 1);
+    for (int option; (option = options_next(&parser)) != OPTIONS_END;) {
+        settings.keep |= option == OPTION_KEEP;
+        settings.summary |= option == OPTION_SUMMARY;
+        if (option == OPTION_OUTPUT)
+            settings.output = parser.value;
+        else if (option == OPTIONS_OPERAND)
+            ARRAY_PUSH(spools, parser.value);
+    }
+    if (spools.count == 0)
+        die_usage("name a spool: a folder NAME.spool.XXXXXX that a measured program left");
+    if (settings.output != NULL && spools.count > 1)
+        die_usage("-o takes one spool, since a result holds one run");
+    /* Neither a limit on file size nor a closed standard error may stop the work half-way. */
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    bool done = true;
+    ARRAY_FOR(spool, spools)
+        done = collect(*spool, &settings) && done;
+    ARRAY_FREE(spools);
+    return done ? STATUS_DONE : STATUS_FAILED;
+}

@@ -1,0 +1,20 @@
+/* The result: a run as one HDF5 file. doc/result-format.md is the specification. */
+#ifndef PAT_STORE_RESULT_H
+#define PAT_STORE_RESULT_H
+
+#include "libpat-c/store/run.h"
+
+/* Create PATH, which must not exist, and flush it to the disk. False sets errno and leaves no file. Prints nothing. */
+bool result_write(const char *path, const struct run *run);
+
+/* True if PATH is a file that starts as HDF5 files do. */
+bool result_recognise(const char *path);
+
+/* Fill the empty RUN, whose rules are still to be checked: see run_load(). False: an error was reported. The caller
+ * frees RUN either way. */
+bool result_read(const char *path, struct run *run);
+
+/* Fill only the id and the processes of the empty RUN, quickly and without a message. */
+bool result_peek(const char *path, struct run *run);
+
+#endif

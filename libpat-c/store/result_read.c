@@ -1,0 +1,234 @@
+#include "config.h"
+
+#include "libpat-c/store/h5.h"
+#include "libpat-c/store/result.h"
+#include "rif/base/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define NOT_A_RESULT "not a PAT result; name a .prx file or a spool that a measured program left"
+#define DAMAGED "the result is damaged or cut short (%s); copy it again, or repeat the run"
+
+struct reader {
+    struct run *run;
+    char *fault; /* why reading failed, for the user */
+};
+
+/* Takes FAULT. Always false. */
+static bool fail(struct reader *reader, char *fault)
+{
+    reader->fault = fault;
+    return false;
+}
+
+/* 1 if PATH is a file with HDF5's signature, 0 if it is anything else, -1 with errno set if it cannot be read. */
+static int has_signature(const char *path)
+{
+    static const char signature[] = "\211HDF\r\n\032\n";
+    char start[sizeof signature - 1];
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return -1;
+    if (!S_ISREG(status.st_mode))
+        return 0;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return -1;
+    bool found = read(fd, start, sizeof start) == sizeof start && memcmp(start, signature, sizeof start) == 0;
+    close(fd);
+    return found;
+}
+
+bool result_recognise(const char *path)
+{
+    return has_signature(path) == 1;
+}
+
+/* A new handle for the type in which values of the type STORED are read, or an invalid one if they are no WANTED. */
+static hid_t type_in_memory(hid_t stored, enum column_type wanted)
+{
+    H5T_class_t class = H5Tget_class(stored);
+    if (wanted != COLUMN_TEXT)
+        return class == (wanted == COLUMN_F64 ? H5T_FLOAT : H5T_INTEGER) ? h5_type(wanted, 0) : H5I_INVALID_HID;
+    bool is_text = class == H5T_STRING && H5Tis_variable_str(stored) == 0 && H5Tget_size(stored) <= RESULT_TEXT_LIMIT;
+    return is_text ? H5Tcopy(stored) : H5I_INVALID_HID;
+}
+
+/* The attribute's one value followed by a NUL, which the caller frees; or NULL. */
+static void *read_attribute(hid_t file, const char *name, enum column_type wanted)
+{
+    H5_SCOPED attribute = H5Aopen(file, name, H5P_DEFAULT);
+    H5_SCOPED space = H5Aget_space(attribute);
+    H5_SCOPED stored = H5Aget_type(attribute);
+    H5_SCOPED type = type_in_memory(stored, wanted);
+    if (type < 0 || H5Sget_simple_extent_npoints(space) != 1)
+        return NULL;
+    void *value = xcalloc(H5Tget_size(type) + 1, 1);
+    if (H5Aread(attribute, type, value) >= 0)
+        return value;
+    free(value);
+    return NULL;
+}
+
+static bool read_attributes(struct reader *reader, hid_t file)
+{
+    char *format = read_attribute(file, "format", COLUMN_TEXT);
+    uint32_t *oldest_reader = read_attribute(file, "oldest_reader", COLUMN_U32);
+    char *id = read_attribute(file, "id", COLUMN_TEXT);
+    if (format ? strcmp(format, RESULT_FORMAT) != 0 : H5Aexists(file, "format") >= 0)
+        fail(reader, xstrdup("an HDF5 file, but " NOT_A_RESULT));
+    else if (oldest_reader != NULL && *oldest_reader > RESULT_VERSION)
+        fail(reader, xasprintf("the result needs a reader of format %u, and %s reads format %d; use a newer PAT",
+                               *oldest_reader, PACKAGE_STRING, RESULT_VERSION));
+    else if (format == NULL || oldest_reader == NULL || id == NULL)
+        fail(reader, xasprintf(DAMAGED, "its attributes cannot be read"));
+    else
+        reader->run->id = run_string(reader->run, id);
+    free(format);
+    free(oldest_reader);
+    free(id);
+    return reader->fault == NULL;
+}
+
+/* A link could lead to another file, which would not be part of the result. */
+static hid_t open_member(hid_t parent, const char *name)
+{
+    H5L_info_t link;
+    if (H5Lget_info(parent, name, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
+        return H5I_INVALID_HID;
+    return H5Oopen(parent, name, H5P_DEFAULT);
+}
+
+/* HDF5 gives zeros for values that were never written, and follows references to other files. */
+static bool is_stored_whole(hid_t dataset, hid_t space, hsize_t rows)
+{
+    H5_SCOPED creation = H5Dget_create_plist(dataset);
+    H5D_layout_t layout = H5Pget_layout(creation);
+    if (layout == H5D_COMPACT || layout == H5D_CONTIGUOUS)
+        return H5Pget_external_count(creation) == 0 && H5Dget_storage_size(dataset) >= rows;
+    hsize_t chunk = 0;
+    hsize_t chunks = 0;
+    return layout == H5D_CHUNKED && H5Pget_chunk(creation, 1, &chunk) == 1 && chunk > 0 &&
+           H5Dget_num_chunks(dataset, space, &chunks) >= 0 && chunks == (rows + chunk - 1) / chunk;
+}
+
+static bool count_rows(hid_t dataset, hsize_t *rows)
+{
+    H5_SCOPED space = H5Dget_space(dataset);
+    return H5Sget_simple_extent_ndims(space) == 1 && H5Sget_simple_extent_dims(space, rows, NULL) == 1 &&
+           *rows < RUN_NONE && (*rows == 0 || is_stored_whole(dataset, space, *rows));
+}
+
+/* HDF5 would clip a value that does not fit its column's type. */
+static H5T_conv_ret_t refuse_conversion(H5T_conv_except_t exception, hid_t from, hid_t to, void *source, void *target,
+                                        void *unused)
+{
+    (void)exception, (void)from, (void)to, (void)source, (void)target, (void)unused;
+    return H5T_CONV_ABORT;
+}
+
+static bool read_block(hid_t dataset, hid_t type, size_t first, size_t count, char *block)
+{
+    H5_SCOPED transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5_SCOPED in_memory = h5_list(count);
+    H5_SCOPED in_file = h5_select(dataset, first, count);
+    return H5Pset_type_conv_cb(transfer, refuse_conversion, NULL) >= 0 &&
+           H5Dread(dataset, type, in_memory, in_file, transfer, block) >= 0;
+}
+
+static void store_value(struct run *run, enum column_type type, char *cell, const char *value, size_t width)
+{
+    if (type == COLUMN_TEXT) {
+        const char *text = intern_key(&run->strings, intern_add(&run->strings, value, strnlen(value, width)));
+        memcpy(cell, &text, sizeof text);
+    } else if (width == sizeof(uint32_t)) {
+        memcpy(cell, value, sizeof(uint32_t));
+    } else {
+        memcpy(cell, value, sizeof(uint64_t));
+    }
+}
+
+static bool read_values(struct run *run, const struct schema_table *table, const struct schema_column *column,
+                        hid_t dataset)
+{
+    H5_SCOPED stored = H5Dget_type(dataset);
+    H5_SCOPED type = type_in_memory(stored, column->type);
+    size_t width = H5Tget_size(type);
+    if (width == 0)
+        return false;
+    struct schema_rows rows = schema_rows(run, table);
+    size_t step = h5_block_rows(width);
+    char *block = xcalloc(rows.count < step ? rows.count : step, width);
+    bool done = true;
+    for (size_t first = 0; first < rows.count && done; first += step) {
+        size_t count = rows.count - first < step ? rows.count - first : step;
+        done = read_block(dataset, type, first, count, block);
+        for (size_t i = 0; i < count && done; i++)
+            store_value(run, column->type, schema_cell(rows, table, column, first + i), block + i * width, width);
+    }
+    free(block);
+    return done;
+}
+
+static bool read_column(struct run *run, const struct schema_table *table, const struct schema_column *column,
+                        hid_t group)
+{
+    H5_SCOPED dataset = open_member(group, column->name);
+    hsize_t rows = 0;
+    if (!count_rows(dataset, &rows))
+        return false;
+    if (column == table->columns)
+        schema_allocate(run, table, rows);
+    return rows == schema_rows(run, table).count && read_values(run, table, column, dataset);
+}
+
+static bool read_table(struct reader *reader, hid_t file, const struct schema_table *table)
+{
+    H5_SCOPED group = open_member(file, table->name);
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (read_column(reader->run, table, &table->columns[i], group))
+            continue;
+        char *detail = xasprintf("/%s/%s cannot be read", table->name, table->columns[i].name);
+        fail(reader, xasprintf(DAMAGED, detail));
+        free(detail);
+        return false;
+    }
+    return true;
+}
+
+static bool read_first_tables(struct reader *reader, const char *path, size_t table_count)
+{
+    int signature = has_signature(path);
+    if (signature < 0)
+        return fail(reader, xasprintf("cannot read it: %s", strerror(errno)));
+    if (signature == 0)
+        return fail(reader, xstrdup(NOT_A_RESULT));
+    h5_start();
+    H5_SCOPED file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (file < 0)
+        return fail(reader, xasprintf(DAMAGED, "HDF5 cannot open it"));
+    bool done = read_attributes(reader, file);
+    for (size_t i = 0; i < table_count && done; i++)
+        done = read_table(reader, file, &schema_tables[i]);
+    return done;
+}
+
+bool result_read(const char *path, struct run *run)
+{
+    struct reader reader = {.run = run};
+    bool done = read_first_tables(&reader, path, TABLE_COUNT) || report_error("%s: %s", path, reader.fault);
+    free(reader.fault);
+    return done;
+}
+
+bool result_peek(const char *path, struct run *run)
+{
+    struct reader reader = {.run = run};
+    bool done = read_first_tables(&reader, path, TABLE_PROCESSES + 1);
+    free(reader.fault);
+    return done;
+}

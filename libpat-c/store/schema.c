@@ -1,0 +1,101 @@
+#include "libpat-c/store/schema.h"
+
+#include <string.h>
+
+/* A column has the name and the type of its member in run.h, so the two cannot drift apart. */
+#define MEMBER(row, member) (((struct row *)NULL)->member)
+#define TYPE_OF(value)                                                                                                 \
+    _Generic((value), int32_t                                                                                          \
+             : COLUMN_I32, uint32_t                                                                                    \
+             : COLUMN_U32, int64_t                                                                                     \
+             : COLUMN_I64, uint64_t                                                                                    \
+             : COLUMN_U64, double                                                                                      \
+             : COLUMN_F64, const char *                                                                                \
+             : COLUMN_TEXT)
+#define COLUMN(row, member)                                                                                            \
+    .name = #member, .type = TYPE_OF(MEMBER(row, member)), .offset = offsetof(struct row, member),                     \
+    .size = sizeof(__typeof__(MEMBER(row, member)))
+#define TABLE(array)                                                                                                   \
+    .name = #array, .offset = offsetof(struct run, array), .row_size = sizeof *MEMBER(run, array).items,               \
+    .columns = (array), .column_count = COUNT_OF(array)
+
+static const struct schema_column processes[] = {
+    {COLUMN(run_process, pe)},
+    {COLUMN(run_process, host)},
+    {COLUMN(run_process, program)},
+    {COLUMN(run_process, command)},
+    {COLUMN(run_process, folder)},
+    {COLUMN(run_process, pid)},
+    {COLUMN(run_process, start), .unit = "ns"},
+    {COLUMN(run_process, elapsed), .unit = "s"},
+    {COLUMN(run_process, ending)},
+    {COLUMN(run_process, ending_code)},
+    {COLUMN(run_process, profilers)},
+    {COLUMN(run_process, clock)},
+    {COLUMN(run_process, timed_cost), .unit = "s"},
+    {COLUMN(run_process, counted_cost), .unit = "s"},
+};
+
+static const struct schema_column threads[] = {
+    {COLUMN(run_thread, process), .refers_to = &schema_tables[TABLE_PROCESSES]},
+    {COLUMN(run_thread, number)},
+    {COLUMN(run_thread, overhead), .unit = "s"},
+    {COLUMN(run_thread, open_path), .refers_to = &schema_tables[TABLE_PATHS], .may_be_none = true},
+};
+
+static const struct schema_column regions[] = {
+    {COLUMN(run_region, name)}, {COLUMN(run_region, module)},     {COLUMN(run_region, host)},
+    {COLUMN(run_region, file)}, {COLUMN(run_region, line_start)}, {COLUMN(run_region, line_stop)},
+    {COLUMN(run_region, kind)}, {COLUMN(run_region, rif_id)},
+};
+
+static const struct schema_column paths[] = {
+    {COLUMN(run_path, parent), .refers_to = &schema_tables[TABLE_PATHS], .may_be_none = true},
+    {COLUMN(run_path, region), .refers_to = &schema_tables[TABLE_REGIONS]},
+};
+
+static const struct schema_column profile[] = {
+    {COLUMN(run_profile, thread), .refers_to = &schema_tables[TABLE_THREADS]},
+    {COLUMN(run_profile, path), .refers_to = &schema_tables[TABLE_PATHS]},
+    {COLUMN(run_profile, calls)},
+    {COLUMN(run_profile, time), .unit = "s"},
+    {COLUMN(run_profile, flags)},
+};
+
+static const struct schema_column toggles[] = {
+    {COLUMN(run_toggle, thread), .refers_to = &schema_tables[TABLE_THREADS]},
+    {COLUMN(run_toggle, label)},
+    {COLUMN(run_toggle, calls)},
+    {COLUMN(run_toggle, total), .unit = "s"},
+    {COLUMN(run_toggle, least), .unit = "s"},
+    {COLUMN(run_toggle, most), .unit = "s"},
+    {COLUMN(run_toggle, squares), .unit = "s^2"},
+    {COLUMN(run_toggle, open)},
+};
+
+static const struct schema_column losses[] = {
+    {COLUMN(run_loss, process), .refers_to = &schema_tables[TABLE_PROCESSES]},
+    {COLUMN(run_loss, cause)},
+    {COLUMN(run_loss, count)},
+};
+
+const struct schema_table schema_tables[TABLE_COUNT] = {
+    [TABLE_PROCESSES] = {TABLE(processes)}, [TABLE_THREADS] = {TABLE(threads)}, [TABLE_REGIONS] = {TABLE(regions)},
+    [TABLE_PATHS] = {TABLE(paths)},         [TABLE_PROFILE] = {TABLE(profile)}, [TABLE_TOGGLES] = {TABLE(toggles)},
+    [TABLE_LOSSES] = {TABLE(losses)},
+};
+
+_Static_assert(sizeof(struct schema_rows) == sizeof MEMBER(run, paths), "struct schema_rows mirrors ARRAY");
+
+struct schema_rows schema_rows(const struct run *run, const struct schema_table *table)
+{
+    struct schema_rows rows;
+    memcpy(&rows, (const char *)run + table->offset, sizeof rows);
+    return rows;
+}
+
+void schema_allocate(struct run *run, const struct schema_table *table, size_t count)
+{
+    struct schema_rows rows = {xcalloc(count, table->row_size), count, count};
+    memcpy((char *)run + table->offset, &rows, sizeof rows);
+}
