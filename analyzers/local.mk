@@ -1,0 +1,41 @@
+noinst_LTLIBRARIES += analyzers/libanalyzers.la
+analyzers_libanalyzers_la_LIBADD = libpat-c/store/libstore.la rif/librif.la
+analyzers_libanalyzers_la_SOURCES = \
+	analyzers/cmd/classic.c analyzers/cmd/classic.h \
+	analyzers/cmd/open_run.c analyzers/cmd/open_run.h \
+	analyzers/export/csv.c analyzers/export/csv.h \
+	analyzers/model/cells.c analyzers/model/cells.h \
+	analyzers/model/find.c analyzers/model/find.h \
+	analyzers/model/fold.c analyzers/model/fold.h \
+	analyzers/model/forest.c analyzers/model/forest.h \
+	analyzers/model/labels.c analyzers/model/labels.h \
+	analyzers/model/model.c analyzers/model/model.h \
+	analyzers/model/order.h \
+	analyzers/model/pivot.c analyzers/model/pivot.h \
+	analyzers/model/query.c analyzers/model/query.h \
+	analyzers/model/sort.c analyzers/model/sort.h \
+	analyzers/model/suggest.c analyzers/model/suggest.h \
+	analyzers/model/toggles.c analyzers/model/toggles.h \
+	analyzers/text/facts.c analyzers/text/facts.h \
+	analyzers/text/figures.c analyzers/text/figures.h \
+	analyzers/text/pivot_table.c analyzers/text/pivot_table.h \
+	analyzers/text/print.c analyzers/text/print.h \
+	analyzers/text/ranking.c analyzers/text/ranking.h \
+	analyzers/text/routine.c analyzers/text/routine.h \
+	analyzers/text/table.c analyzers/text/table.h \
+	analyzers/text/toggle_table.c analyzers/text/toggle_table.h
+
+bin_PROGRAMS += analyzers/etool analyzers/pat_report analyzers/xtool
+
+analyzers_etool_SOURCES = analyzers/cmd/etool.c
+analyzers_etool_LDADD = analyzers/libanalyzers.la
+
+analyzers_pat_report_SOURCES = analyzers/cmd/pat_report.c
+analyzers_pat_report_LDADD = analyzers/libanalyzers.la
+
+analyzers_xtool_CPPFLAGS = $(AM_CPPFLAGS) $(LIBEDIT_CFLAGS)
+analyzers_xtool_LDADD = analyzers/libanalyzers.la $(LIBEDIT_LIBS)
+analyzers_xtool_SOURCES = \
+	analyzers/cmd/line_editor.c analyzers/cmd/line_editor.h \
+	analyzers/cmd/xtool.c \
+	analyzers/cmd/xtool_prompt.c analyzers/cmd/xtool_prompt.h

@@ -1,0 +1,18 @@
+/* A pivot's figures as cells of a table, written the same way in every report. An estimate starts with "~". */
+#ifndef PAT_TEXT_FIGURES_H
+#define PAT_TEXT_FIGURES_H
+
+#include "analyzers/model/pivot.h"
+#include "analyzers/text/table.h"
+
+void table_datum(struct table *table, const struct pivot *pivot, const struct figures *figures, enum datum_kind datum);
+
+/* The five columns that xtool gives for anything, and a row's cells for them. Figures that are a sum over several rows
+ * have no inclusive time, since that would count some moments twice. */
+void table_standard_columns(struct table *table);
+void table_standard_cells(struct table *table, const struct pivot *pivot, const struct figures *figures, bool is_sum);
+
+/* Say what "~" means. */
+void print_estimate_note(FILE *out);
+
+#endif

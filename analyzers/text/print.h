@@ -1,0 +1,36 @@
+/* Writing text that holds users' names, so that no name can drive a terminal. Nothing here follows the user's locale.
+ */
+#ifndef PAT_TEXT_PRINT_H
+#define PAT_TEXT_PRINT_H
+
+#include "rif/base/message.h"
+#include "rif/base/text.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* Append STRING, with \xNN for each byte that is not part of a printable UTF-8 character. Returns how many columns of
+ * a terminal that takes. */
+size_t add_printable(struct text *text, const char *string);
+/* The same as a new string, which the caller frees. */
+char *printable(const char *string);
+/* Make the C library read characters as UTF-8. The functions above do so by themselves. */
+void use_utf8(void);
+
+/* One printable line; a title is bold on a terminal. */
+PRINTF_LIKE(2) void print_line(FILE *out, const char *format, ...);
+PRINTF_LIKE(2) void print_title(FILE *out, const char *format, ...);
+/* A line that is printable already. */
+void print_styled(FILE *out, const char *line, bool is_bold);
+
+/* Short text that lives as long as the expression that made it. */
+struct phrase {
+    char text[64];
+};
+
+/* Three or four digits and a unit, as "12.3 ms". */
+struct phrase duration(double seconds);
+/* "1 thread", "2 threads", "2 processes". */
+struct phrase counted(uint64_t count, const char *noun);
+
+#endif

@@ -1,0 +1,132 @@
+#include "analyzers/text/routine.h"
+
+#include "analyzers/model/order.h"
+#include "analyzers/text/figures.h"
+#include "rif/kind.h"
+
+struct view {
+    FILE *out;
+    const struct model *model;
+    struct scope scope;
+    const char *label;
+    size_t top;
+    bool has_estimates;
+};
+
+/* The rows whose key FIRST is the routine, by the key SECOND; by pe and thread if that is KEY_PE. */
+static void ask(struct pivot *pivot, const struct view *view, enum key_kind first, enum key_kind second)
+{
+    struct query query = {.keys = {{.kind = first}, {.kind = second}, {.kind = KEY_THREAD}},
+                          .key_count = second == KEY_PE ? 3 : 2,
+                          .qualified = true,
+                          .sort = DATUM_INCL_TIME};
+    pivot_start(pivot, view->model, &query);
+    pivot_sum(pivot, view->scope, view->label);
+    size_t kept = 0;
+    ARRAY_FOR(row, pivot->rows) {
+        if (row->figures.is_measured || second == KEY_PE)
+            pivot->rows.items[kept++] = *row;
+    }
+    pivot->rows.count = kept;
+}
+
+static int compare_inclusive_times(const void *left, const void *right)
+{
+    const struct pivot_row *one = left;
+    const struct pivot_row *other = right;
+    int order = ORDER(other->figures.incl_time, one->figures.incl_time);
+    return order != 0 ? order : ORDER(one->cell, other->cell);
+}
+
+static void print_source(const struct view *view, const struct run_region *region)
+{
+    struct text about = {0};
+    text_add_string(&about, kind_name(region->kind));
+    if (region->kind != KIND_SUBPROGRAM)
+        text_add_string(&about, " region");
+    if (*region->module != '\0')
+        text_printf(&about, " of module %s", region->module);
+    if (*region->file != '\0')
+        text_printf(&about, ", %s", region->file);
+    if (*region->file != '\0' && region->line_start > 0)
+        text_printf(&about, ":%d", region->line_start);
+    if (*region->file != '\0' && region->line_start > 0 && region->line_stop > region->line_start)
+        text_printf(&about, "-%d", region->line_stop);
+    fputc('\n', view->out);
+    print_title(view->out, "%s: %s", view->label, text_string(&about));
+    text_free(&about);
+}
+
+/* False if no thread of the scope was in the routine. */
+static bool print_threads(struct view *view)
+{
+    struct pivot pivot;
+    ask(&pivot, view, KEY_FUNCTION, KEY_PE);
+    bool was_called = pivot.rows.count > 0;
+    if (was_called) {
+        struct table table = {0};
+        table_column(&table, "Node", ALIGN_RIGHT);
+        table_column(&table, "Thread", ALIGN_RIGHT);
+        table_standard_columns(&table);
+        struct figures sum = {0};
+        ARRAY_FOR(row, pivot.rows) {
+            table_printf(&table, "%u", row->pe);
+            table_printf(&table, "%u", row->thread);
+            table_standard_cells(&table, &pivot, &row->figures, false);
+            figures_add(&sum, &row->figures);
+        }
+        if (pivot.rows.count > 1) {
+            table_start_totals(&table);
+            table_text(&table, "Sum");
+            table_text(&table, "");
+            table_standard_cells(&table, &pivot, &sum, false);
+        }
+        fputc('\n', view->out);
+        view->has_estimates |= table_print(&table, view->out);
+    }
+    pivot_free(&pivot);
+    return was_called;
+}
+
+static void print_relatives(struct view *view, const char *title, enum key_kind first, enum key_kind second)
+{
+    struct pivot pivot;
+    ask(&pivot, view, first, second);
+    size_t count = pivot.rows.count;
+    /* Only the main program has no caller. */
+    if (count > 1 || (count == 1 && *pivot_name(&pivot, pivot.rows.items, 1) != '\0')) {
+        qsort(pivot.rows.items, count, sizeof *pivot.rows.items, compare_inclusive_times);
+        struct table table = {0};
+        struct text name = {0};
+        table_standard_columns(&table);
+        table_column(&table, title, ALIGN_LEFT);
+        for (size_t i = 0; i < count && i < view->top; i++) {
+            text_truncate(&name, 0);
+            pivot_spell(&pivot, &pivot.rows.items[i], 1, &name);
+            table_standard_cells(&table, &pivot, &pivot.rows.items[i].figures, false);
+            table_text(&table, name.length > 0 ? text_string(&name) : "(no region)");
+        }
+        fputc('\n', view->out);
+        view->has_estimates |= table_print(&table, view->out);
+        if (count > view->top)
+            print_line(view->out, "and %zu more, which a larger top shows", count - view->top);
+        text_free(&name);
+    }
+    pivot_free(&pivot);
+}
+
+void print_routine(FILE *out, const struct model *model, struct scope scope, uint32_t region, size_t top)
+{
+    struct view view = {out, model, scope, label_of(&model->labels, region), top, false};
+    print_source(&view, &model->run.regions.items[region]);
+    if (!print_threads(&view)) {
+        bool is_whole = scope.thread_count == model->everything.thread_count;
+        print_line(out, "It was not called%s.", is_whole ? "" : " on this node");
+        return;
+    }
+    print_relatives(&view, "When called by", KEY_FUNCTION, KEY_CALLER);
+    print_relatives(&view, "It calls", KEY_CALLER, KEY_FUNCTION);
+    print_relatives(&view, "Its call paths", KEY_FUNCTION, KEY_CALLTREE);
+    if (view.has_estimates)
+        print_estimate_note(out);
+}

@@ -1,0 +1,43 @@
+/* Columns of text that line up. A zeroed table is empty; add all its columns, then its cells row by row. */
+#ifndef PAT_TEXT_TABLE_H
+#define PAT_TEXT_TABLE_H
+
+#include "analyzers/text/print.h"
+#include "rif/base/array.h"
+
+enum alignment {
+    ALIGN_LEFT,
+    ALIGN_RIGHT
+};
+
+struct table_column {
+    enum alignment alignment;
+    size_t width;
+};
+
+struct table_cell {
+    size_t start, length; /* in the table's text */
+    size_t width;
+};
+
+struct table {
+    ARRAY(struct table_column) columns;
+    ARRAY(struct table_cell) cells;
+    struct text text;
+    size_t first_total_row; /* 0 for none */
+    bool has_estimates;
+};
+
+void table_column(struct table *table, const char *title, enum alignment alignment);
+/* Any bytes; they are made printable. */
+void table_text(struct table *table, const char *text);
+PRINTF_LIKE(2) void table_printf(struct table *table, const char *format, ...);
+/* Leave the rest of the current row empty. */
+void table_end_row(struct table *table);
+/* The rows from here on stand under a rule. */
+void table_start_totals(struct table *table);
+
+/* Print TABLE and leave it empty. True if it marked an estimate. */
+bool table_print(struct table *table, FILE *out);
+
+#endif
