@@ -1,5 +1,6 @@
 """A folder in which a test writes, builds, runs and reads programs, as a user would."""
 
+import contextlib
 import csv
 import io
 import os
@@ -45,6 +46,26 @@ class Workspace:
         self.run("fadapt", "-INSTR", *flags, *fadapt, "-o", output, source)
         self.run("gfortran", "-O2", *flags, output, "-o", program, "-lpatf")
         return f"./{program}"
+
+    def build_c(self, text, *flags, program="measured"):
+        """Compile C that has regions.h and its headers included, and link it with the runtime."""
+        source = self.write(f"{program}.c", '#include "regions.h"\n' + textwrap.dedent(text))
+        self.run("gcc", "-O1", "-D_GNU_SOURCE", f"-I{TESTSUITE}/support", source, "-o", program, *flags, "-lpat")
+        return f"./{program}"
+
+    @contextlib.contextmanager
+    def started(self, *command, env=None):
+        """A program that has printed its first line; it is killed afterwards."""
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(command, cwd=self.path, env={**os.environ, **(env or {})}, text=True, **pipes) as process:
+            try:
+                assert process.stdout.readline(), process.stderr.read()
+                yield process
+            finally:
+                process.kill()
+
+    def spools(self, folder="."):
+        return sorted((self.path / folder).glob("*.spool.*"))
 
     def measure(self, source, *flags, fadapt=(), env=None):
         """Run SOURCE plain and instrumented; both must print the same and end alike."""

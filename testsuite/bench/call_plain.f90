@@ -1,0 +1,4 @@
+subroutine plain(n)
+  integer :: n
+  n = n + 1
+end subroutine plain

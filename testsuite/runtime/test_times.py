@@ -1,0 +1,182 @@
+"""Times, each checked against what the program's own clock saw, so that a busy machine changes both alike."""
+
+import h5py
+import pytest
+from pytest import approx
+
+ESTIMATED = 1
+
+
+def printed(done):
+    return [float(word) for word in done.stdout.split()]
+
+
+def estimated_regions(work):
+    with h5py.File(work.path / "exprof.prx") as result:
+        paths = result["profile/path"][:][result["profile/flags"][:] & ESTIMATED != 0]
+        names = result["regions/name"].asstr()[:]
+        return {names[result["paths/region"][path]] for path in paths}
+
+
+@pytest.mark.parametrize("clock", ["auto", "system"])
+def test_own_and_inclusive_time(work, clock):
+    program = work.build_c(
+        """
+        int main(void) {
+            start("MAIN");
+            double outer = rest(0.2);
+            start("INNER");
+            double inner = rest(0.3);
+            end("INNER");
+            end("MAIN");
+            printf("%f %f", outer, inner);
+        }
+        """
+    )
+    outer, inner = printed(work.run(program, env={"PAT_RT_CLOCK": clock}))
+    assert work.figures("function", "time") == approx({"MAIN": outer, "INNER": inner}, rel=0.15)
+    assert work.figures("function", "incl_time") == approx({"MAIN": outer + inner, "INNER": inner}, rel=0.15)
+
+
+def test_inclusive_time_counts_each_moment_once_under_recursion(work):
+    program = work.build_c(
+        """
+        int main(void) {
+            start("A"); start("A"); start("A");
+            double outside = rest(0.2);
+            for (int i = 0; i < 4; i++) { start("B"); start("A"); start("C"); start("A"); }
+            double inside = rest(0.3);
+            for (int i = 0; i < 19; i++) end("");
+            printf("%f %f", outside, inside);
+        }
+        """
+    )
+    outside, inside = printed(work.run(program))
+    assert work.figures("function", "incl_time") == approx({"A": outside + inside, "B": inside, "C": inside}, rel=0.15)
+    assert work.figures("function", "time") == approx({"A": outside + inside, "B": 0, "C": 0}, rel=0.15, abs=0.03)
+
+
+TINY_AND_IO = """
+    int main(void) {
+        double before = now();
+        start("MAIN");
+        for (int i = 0; i < 1000000; i++) {
+            visit("TINY");
+            start("WRITER"); start_kind("WRITE", 5); end("WRITE"); end("WRITER");
+        }
+        end("MAIN");
+        printf("%f", now() - before);
+    }
+    """
+
+
+def test_only_tiny_hot_paths_are_estimated_and_they_stay_within_their_parent(work):
+    (elapsed,) = printed(work.run(work.build_c(TINY_AND_IO)))
+    assert estimated_regions(work) == {"TINY"}
+    assert work.calls()["TINY"] == 1000000
+    with h5py.File(work.path / "exprof.prx") as result:
+        overhead = result["threads/overhead"][0]
+    assert overhead > 0
+    assert work.figures("function", "incl_time")["MAIN"] + overhead == approx(elapsed, rel=0.02, abs=0.02)
+
+
+def test_exact_estimates_nothing(work):
+    work.run(work.build_c(TINY_AND_IO), env={"PAT_RT_EXACT": "1"})
+    assert estimated_regions(work) == set()
+
+
+def test_a_rare_long_call_of_a_tiny_routine_counts_once(work):
+    program = work.build_c(
+        """
+        int main(void) {
+            double slept = 0;
+            start("MAIN");
+            for (int i = 0; i < 1000000; i++) {
+                start("MOSTLY_TINY");
+                if (i == 700001) slept = rest(1);
+                end("MOSTLY_TINY");
+            }
+            end("MAIN");
+            printf("%f", slept);
+        }
+        """
+    )
+    (slept,) = printed(work.run(program))
+    assert estimated_regions(work) == {"MOSTLY_TINY"}
+    assert work.figures("function", "time")["MOSTLY_TINY"] == approx(slept, rel=0.15)
+
+
+def test_a_long_callee_of_a_tiny_routine_keeps_its_time(work):
+    program = work.build_c(
+        """
+        int main(void) {
+            double slept = 0;
+            for (int i = 0; i < 100000; i++) {
+                start("CHECK");
+                if (i % 20000 == 19999) { start("SAVE"); slept += rest(0.06); end("SAVE"); }
+                end("CHECK");
+            }
+            printf("%f", slept);
+        }
+        """
+    )
+    (slept,) = printed(work.run(program))
+    assert work.figures("function", "incl_time") == approx({"CHECK": slept, "SAVE": slept}, rel=0.2)
+
+
+def test_toggles(work):
+    work.write(
+        "toggles.f",
+        """
+      PROGRAM TOGGLE
+      INTEGER OUTER(16), INNER(16), IDLE(16), NEVER(16)
+      CHARACTER*80 LABEL
+      DATA NEVER /16*7/
+      LABEL = 'Main loop'
+      CALL KEPTGI(OUTER, LABEL)
+      CALL KEPTGI(INNER, 'Overlapping')
+      CALL KEPTGI(IDLE, 'Idle')
+      DO 10 I = 1, 50
+         CALL KEPTOG(OUTER)
+         CALL KEPTOG(INNER)
+         CALL KEPTOG(NEVER)
+         CALL KEPTOG(OUTER)
+   10 CONTINUE
+      END
+""",
+    )
+    work.run("gfortran", "toggles.f", "-lpatf")
+    (warning,) = work.run("./a.out").stderr.splitlines()
+    assert "before it is initialised" in warning
+    with h5py.File(work.path / "exprof.pre") as result:
+        found = list(zip(result["toggles/label"].asstr()[:], result["toggles/calls"][:]))
+    assert found == [("Main loop", 50), ("Overlapping", 25), ("Idle", 0)]
+
+
+def test_a_toggle_gives_total_and_variance_for_each_thread(work):
+    program = work.build_c(
+        """
+        #include <expm.h>
+        static ETOGGLE shared;
+        static void *body(void *unused) { for (int i = 0; i < 6; i++) eprof_toggle(&shared); return unused; }
+        int main(void) {
+            pthread_t other;
+            eprof_toginit(&shared, "shared");
+            eprof_toggle(&shared);
+            double first = rest(0.4);
+            pthread_create(&other, NULL, body, NULL);
+            double before = now();
+            pthread_join(other, NULL);
+            first += now() - before;
+            eprof_toggle(&shared);
+            eprof_toggle(&shared);
+            printf("%f %f", first, rest(0.1));
+        }
+        """
+    )
+    first, still_on = printed(work.run(program))
+    with h5py.File(work.path / "exprof.prx") as result:
+        toggles = {name: list(column[:]) for name, column in result["toggles"].items()}
+    assert (toggles["thread"], toggles["calls"], toggles["open"]) == ([0, 1], [2, 3], [1, 0])
+    assert toggles["total"][0] == approx(first + still_on, rel=0.15)
+    assert toggles["squares"][0] == approx((toggles["most"][0] - toggles["least"][0]) ** 2 / 2)
