@@ -1,3 +1,4 @@
+include testsuite/bench/local.mk
 include testsuite/unit/local.mk
 
 EXTRA_DIST += $(shell cd $(srcdir) && find testsuite \( -name '.*' -o -name __pycache__ -o -name built \) -prune \

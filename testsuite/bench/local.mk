@@ -1,7 +1,9 @@
 # make bench BENCHMARKS=call_cost runs one. Nothing else should run meanwhile.
 BENCHMARKS = call_cost
 
+STAGED_PATHS = PATH='$(STAGE)$(bindir)':"$$PATH" LIBRARY_PATH='$(STAGE)$(libdir)' LD_LIBRARY_PATH='$(STAGE)$(libdir)'
+
 .PHONY: bench
 bench: stage
-	@. '$(STAGE)$(pkgdatadir)/env.sh' && for name in $(BENCHMARKS); do \
-	  PYTHONDONTWRITEBYTECODE=1 $(PYTHON) '$(abs_top_srcdir)/testsuite/bench/'$$name.py && echo || exit; done
+	@for name in $(BENCHMARKS); do \
+	  $(STAGED_PATHS) $(PYTHON) -B '$(abs_top_srcdir)/testsuite/bench/'$$name.py && echo || exit; done

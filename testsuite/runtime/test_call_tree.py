@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import h5py
 import pytest
 
 
@@ -50,7 +51,8 @@ def test_each_part_of_the_identity_tells_regions_apart(work):
     )
     work.run(program)
     assert work.calls("function,file") == {("ABC", "xyz"): 9, ("AB", "xyz"): 3, ("ABC", "xy"): 3}
-    assert work.run("xtool", "-p").stdout.count("ABC") == 4
+    with h5py.File(work.path / "exprof.prx") as result:
+        assert list(result["profile/calls"]) == [3] * 5
 
 
 def test_long_names_that_differ_at_the_end(work):

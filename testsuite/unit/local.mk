@@ -5,6 +5,11 @@
 #
 # It is built twice, plain and with sanitizers in all of its code, and test_units.py runs both.
 
+spool_test_CODE = $(libpat_c_libpat_la_SOURCES) \
+	$(filter libpat-c/store/spool% libpat-c/store/run.c,$(libpat_c_store_libstore_la_SOURCES))
+spool_test_LIBS = -pthread -ldl
+spool_times_test_CODE = libpat-c/store/spool_times.c
+
 UNIT_FOLDER = testsuite/unit/built
 UNIT_NAMES = $(basename $(notdir $(wildcard $(srcdir)/testsuite/unit/*_test.c)))
 # Older versions of ASan crash at random where the kernel loads a position-independent program high in memory.

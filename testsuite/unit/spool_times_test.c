@@ -1,0 +1,125 @@
+#include "libpat-c/store/spool_times.h"
+#include "testsuite/unit/unit.h"
+
+enum {
+    SIGHTING = 10000,
+    NODE_LIMIT = 8
+};
+
+/* A timed call reads 10 ticks too long and costs its caller 30; a counted one costs 5, a sampled one 50. */
+static const struct spool_costs costs = {10 * SPOOL_COST_SCALE, 30 * SPOOL_COST_SCALE, 5 * SPOOL_COST_SCALE,
+                                         50 * SPOOL_COST_SCALE};
+
+static struct spool_node nodes[NODE_LIMIT];
+static struct path_time paths[NODE_LIMIT];
+static uint32_t count;
+
+static uint32_t add(uint32_t parent, struct spool_node node)
+{
+    count = parent == RUN_NONE ? 0 : count;
+    nodes[count] = node;
+    paths[count] = (struct path_time){.node = &nodes[count], .parent = parent, .scope = count};
+    return count++;
+}
+
+static struct spool_node timed(uint64_t calls, uint64_t ticks)
+{
+    return (struct spool_node){.calls = calls, .timed = calls, .ticks = ticks + 10 * calls};
+}
+
+/* 1,100 calls of 20 ticks, of which 100 were timed; they cost their caller 8,000 more. */
+static struct spool_node estimated(void)
+{
+    struct spool_node node = timed(100, 2000);
+    node.calls = 1100;
+    node.guessed = 600;
+    node.guessed_ticks = 600 * 30;
+    node.typical = 30 * SPOOL_COST_SCALE;
+    return node;
+}
+
+static uint32_t add_main(uint64_t ticks)
+{
+    return add(add(RUN_NONE, (struct spool_node){0}), timed(1, ticks));
+}
+
+static void expect_own(uint32_t path, double ticks)
+{
+    times_settle(paths, count, &costs, SIGHTING);
+    assert_float_equal(paths[path].own, ticks, 1e-3);
+}
+
+TEST(the_probes_cost_is_taken_out)
+{
+    uint32_t top = add_main(10000), callee = add(top, timed(100, 4000));
+    expect_own(callee, 4000);
+    expect_own(top, 10000 - 4000 - 100 * 30);
+    assert_float_equal(paths[top].overhead, 3000, 1e-3);
+    assert_int_equal(paths[top].flags | paths[callee].flags, 0);
+}
+
+TEST(measured_time_stands_when_the_cost_was_overrated)
+{
+    uint32_t top = add_main(5000), callee = add(top, timed(100, 4000));
+    expect_own(callee, 4000);
+    expect_own(top, 0);
+    assert_float_equal(paths[top].overhead, 1000, 1e-3);
+}
+
+TEST(an_estimate_covers_every_untimed_call_and_is_marked)
+{
+    uint32_t top = add_main(100000), callee = add(top, estimated());
+    expect_own(callee, 22000);
+    expect_own(top, 100000 - 22000 - 8000);
+    assert_int_equal(paths[callee].flags, PROFILE_ESTIMATED | PROFILE_OWN_ESTIMATED);
+    assert_int_equal(paths[top].flags, PROFILE_OWN_ESTIMATED);
+}
+
+TEST(an_estimate_stays_within_its_timed_parent)
+{
+    uint32_t top = add_main(20000), callee = add(top, estimated());
+    expect_own(callee, 12000);
+    expect_own(top, 0);
+}
+
+TEST(sightings_replace_an_estimate_only_beyond_doubt)
+{
+    uint32_t top = add_main(10000000), callee = add(top, estimated());
+    nodes[callee].seen_ticks = 6 * SIGHTING;
+    expect_own(callee, 22000);
+    nodes[callee].seen_ticks = 100 * SIGHTING;
+    expect_own(callee, 100 * SIGHTING - 4000);
+}
+
+TEST(a_cycle_counts_each_tick_once)
+{
+    /* Three activations of A, 1,000, 600 and 200 ticks long; between them two of B, 800 and 400. */
+    uint32_t a = add_main(1000), b = add(a, timed(2, 1200)), again = add(b, timed(2, 800));
+    paths[again].scope = a;
+    expect_own(a, 1800 - 1200 - 60);
+    expect_own(b, 1200 - 800 - 60);
+    expect_own(again, 0);
+}
+
+TEST(an_open_call_counts_up_to_the_end)
+{
+    uint32_t top = add(add(RUN_NONE, (struct spool_node){0}), (struct spool_node){.calls = 1});
+    paths[top].open_calls = 1;
+    paths[top].open_ticks = 5010;
+    expect_own(top, 5000);
+    assert_int_equal(paths[top].flags, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_probes_cost_is_taken_out),
+        cmocka_unit_test(measured_time_stands_when_the_cost_was_overrated),
+        cmocka_unit_test(an_estimate_covers_every_untimed_call_and_is_marked),
+        cmocka_unit_test(an_estimate_stays_within_its_timed_parent),
+        cmocka_unit_test(sightings_replace_an_estimate_only_beyond_doubt),
+        cmocka_unit_test(a_cycle_counts_each_tick_once),
+        cmocka_unit_test(an_open_call_counts_up_to_the_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
