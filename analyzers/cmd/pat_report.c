@@ -3,6 +3,7 @@
 #include "analyzers/text/facts.h"
 #include "analyzers/text/pivot_table.h"
 #include "analyzers/text/ranking.h"
+#include "libpat-c/store/destination.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/options.h"
@@ -92,7 +93,7 @@ static void take_option(struct request *request, int option, const char *value)
             die_usage("unknown format '%s'; -f takes text or csv", value);
         break;
     case OPTION_OUTPUT:
-        request->output = strcmp(value, "-") == 0 ? NULL : value;
+        request->output = strcmp(value, "-") == 0 || is_same_place(value, "/dev/stdout") ? NULL : value;
         break;
     case OPTION_SUMMARY:
         request->is_summary = true;
@@ -155,7 +156,7 @@ static void print_report(FILE *out, const struct model *model, const struct requ
         print_pivot(out, model, request);
 }
 
-/* The file appears whole or not at all. */
+/* The file appears whole or not at all, and a link to it stays a link. */
 static bool write_report(const struct model *model, const struct request *request)
 {
     if (!may_write_report(request->output))
@@ -165,9 +166,12 @@ static bool write_report(const struct model *model, const struct request *reques
     FILE *out = open_memstream(&bytes, &length);
     if (out != NULL)
         print_report(out, model, request);
-    bool done = out != NULL && !ferror(out) && fclose(out) == 0 && file_replace(request->output, bytes, length);
+    char *real = realpath(request->output, NULL);
+    bool done =
+        out != NULL && !ferror(out) && fclose(out) == 0 && file_replace(real ? real : request->output, bytes, length);
     if (!done)
         report_error("cannot write %s: %s", request->output, strerror(errno));
+    free(real);
     free(bytes);
     return done;
 }

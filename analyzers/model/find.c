@@ -52,7 +52,15 @@ bool names_data(const char *word)
     struct stat status;
     if (has_result_suffix(word) || has_spool_infix(word) || result_recognise(word))
         return true;
-    return stat(word, &status) == 0 && (!S_ISREG(status.st_mode) || (status.st_mode & S_IXUSR) == 0);
+    if (stat(word, &status) != 0)
+        return false;
+    if (!S_ISDIR(status.st_mode))
+        return !S_ISREG(status.st_mode) || (status.st_mode & S_IXUSR) == 0;
+    /* A program often has the name of the folder that holds its source. */
+    char *run = find_last_run(".", word);
+    bool is_program = run != NULL;
+    free(run);
+    return !is_program;
 }
 
 static bool is_better(const struct candidate *one, const struct candidate *other)

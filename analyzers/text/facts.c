@@ -77,7 +77,7 @@ static void tell_losses(FILE *out, const struct run *run)
         if (out != NULL)
             print_line(out, FACT "%s (%s)", i == 0 ? "Lost" : "", cause, counted(counts[i], "time").text);
         else
-            report_warning("not measured: %s (%s)", cause, counted(counts[i], "time").text);
+            report_warning("in this run, %s (%s)", cause, counted(counts[i], "time").text);
         free(cause);
     }
     free(counts);

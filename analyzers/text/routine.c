@@ -4,6 +4,10 @@
 #include "analyzers/text/figures.h"
 #include "rif/kind.h"
 
+enum {
+    SHORTEST_LIST = 20
+};
+
 struct view {
     FILE *out;
     const struct model *model;
@@ -109,7 +113,7 @@ static void print_relatives(struct view *view, const char *title, enum key_kind 
         fputc('\n', view->out);
         view->has_estimates |= table_print(&table, view->out);
         if (count > view->top)
-            print_line(view->out, "and %zu more, which a larger top shows", count - view->top);
+            print_line(view->out, "and %zu more, which are listed after `top %zu`", count - view->top, count);
         text_free(&name);
     }
     pivot_free(&pivot);
@@ -117,7 +121,8 @@ static void print_relatives(struct view *view, const char *title, enum key_kind 
 
 void print_routine(FILE *out, const struct model *model, struct scope scope, uint32_t region, size_t top)
 {
-    struct view view = {out, model, scope, label_of(&model->labels, region), top, false};
+    struct view view = {out,  model, scope, label_of(&model->labels, region), top > SHORTEST_LIST ? top : SHORTEST_LIST,
+                        false};
     print_source(&view, &model->run.regions.items[region]);
     if (!print_threads(&view)) {
         bool is_whole = scope.thread_count == model->everything.thread_count;

@@ -23,15 +23,22 @@ static void add_choice(struct folder_choices *choices, const char *folder)
     choices->items[choices->count++] = folder;
 }
 
-/* Has the spool at the real path SPOOL, in PARENT, been moved or copied away from the folder WANTED? */
-static bool has_travelled(const char *spool, const char *parent, const char *wanted)
+static bool holds_namesake(const char *folder, const char *path)
+{
+    char *namesake = xasprintf("%s/%s", folder, path_base(path));
+    bool found = access(namesake, F_OK) == 0;
+    free(namesake);
+    return found;
+}
+
+/* A spool in PARENT, apart from the folder WANTED, was either made there under PAT_RT_SPOOL_DIR or taken there. The
+ * signs of the second: WANTED is gone or holds the original, or the program or the user came along. */
+static bool has_travelled(const char *spool, const char *parent, const char *wanted, const char *program)
 {
     if (is_same_place(parent, wanted) || is_same_place(parent, getenv("PAT_RT_SPOOL_DIR")))
         return false;
-    char *original = xasprintf("%s/%s", wanted, path_base(spool));
-    bool is_copy = access(original, F_OK) == 0;
-    free(original);
-    return is_copy || access(wanted, F_OK) != 0 || is_same_place(parent, ".");
+    return access(wanted, F_OK) != 0 || holds_namesake(wanted, spool) || is_same_place(parent, ".") ||
+           (holds_namesake(parent, program) && !is_same_place(wanted, "."));
 }
 
 struct folder_choices destination_folders(const char *spool, struct run *run,
@@ -40,7 +47,7 @@ struct folder_choices destination_folders(const char *spool, struct run *run,
     struct folder_choices choices = {0};
     char *real = realpath(spool, NULL);
     char *parent = path_folder(real ? real : spool);
-    if (has_travelled(real ? real : spool, parent, destination->folder)) {
+    if (has_travelled(real ? real : spool, parent, destination->folder, run->processes.items[0].program)) {
         add_choice(&choices, run_string(run, parent));
         add_choice(&choices, ".");
     } else {

@@ -117,11 +117,22 @@ static bool started_by(const struct run *run)
     return false;
 }
 
+static bool lie_side_by_side(const char *spool, const char *result)
+{
+    char *above_spool = xasprintf("%s/..", spool);
+    char *above_result = path_folder(result);
+    bool same = is_same_place(above_spool, above_result);
+    free(above_spool);
+    free(above_result);
+    return same;
+}
+
 static void finish(const char *spool, const struct run *run, const char *result, const struct settings *settings)
 {
+    bool may_surprise = settings->output == NULL && !lie_side_by_side(spool, result);
     if (settings->summary)
         print_summary(spool, result);
-    else if (isatty(STDERR_FILENO) && !started_by(run))
+    else if ((may_surprise || isatty(STDERR_FILENO)) && !started_by(run))
         report_note("wrote %s", result);
     if (run_is_running(run))
         report_warning("%s: the run is still going, so %s is incomplete and the spool stays", spool, result);
