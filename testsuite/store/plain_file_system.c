@@ -23,6 +23,7 @@ int flock(int fd, int operation)
     return -1;
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
 int renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags)
 {
     if (lacks(flags == RENAME_EXCHANGE ? "exchange" : "noreplace", EINVAL))

@@ -63,10 +63,11 @@ def test_a_changed_byte_is_refused_or_harmless(real, work):
     report = real.run(*REPORT).stdout
     rng = random.Random(1)
     refused = 0
-    for place in rng.sample(range(20000), 30) + rng.sample(range(len(sound)), 20):
+    for place in [20, 100, 300] + rng.sample(range(20000), 27) + rng.sample(range(len(sound)), 20):
         work.write("exprof.prx", sound[:place] + bytes([sound[place] ^ 1 << rng.randrange(8)]) + sound[place + 1 :])
         done = work.run(*REPORT, status=None)
         assert (done.returncode, done.stdout, done.stderr.count("\n")) in [(0, report, 0), (1, "", 1)], place
+        assert "not a PAT result" not in done.stderr or place < 8, place
         refused += done.returncode
     assert refused > 25
 
