@@ -49,7 +49,8 @@ static void index_nodes(struct model *model)
     size_t next_thread = 0;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || processes[i].pe != processes[i - 1].pe)
-            ARRAY_PUSH(model->nodes, (struct node){.pe = processes[i].pe, .scope.threads = model->threads + next_thread});
+            ARRAY_PUSH(model->nodes,
+                       (struct node){.pe = processes[i].pe, .scope.threads = model->threads + next_thread});
         struct node *node = &ARRAY_LAST(model->nodes);
         node->elapsed = processes[i].elapsed > node->elapsed ? processes[i].elapsed : node->elapsed;
         for (; next_thread < model->everything.thread_count && model->threads[next_thread].pe == node->pe;
