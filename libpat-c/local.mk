@@ -9,6 +9,7 @@ libpat_c_libpat_la_LIBADD = -ldl
 libpat_c_libpat_la_SOURCES = \
 	libpat-c/api/dalib.c \
 	libpat-c/api/fortran_name.h \
+	libpat-c/api/function_hooks.c \
 	libpat-c/api/ipsc.c \
 	libpat-c/core/calibrate.c libpat-c/core/calibrate.h \
 	libpat-c/core/calls.c libpat-c/core/calls.h \
@@ -17,6 +18,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/compiler.h \
 	libpat-c/core/destination.c libpat-c/core/destination.h \
 	libpat-c/core/ending.c libpat-c/core/ending.h \
+	libpat-c/core/functions.c libpat-c/core/functions.h \
 	libpat-c/core/literals.c libpat-c/core/literals.h \
 	libpat-c/core/nodes.c libpat-c/core/nodes.h \
 	libpat-c/core/notice.c libpat-c/core/notice.h \
@@ -35,3 +37,8 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/watcher.c libpat-c/core/watcher.h \
 	libpat-c/store/spool_format.h \
 	libpat-c/store/spool_writer.c libpat-c/store/spool_writer.h
+
+noinst_LTLIBRARIES += libpat-c/symbols/libsymbols.la
+libpat_c_symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS)
+libpat_c_symbols_libsymbols_la_LIBADD = $(LIBDW_LIBS)
+libpat_c_symbols_libsymbols_la_SOURCES = libpat-c/symbols/symbols.c libpat-c/symbols/symbols.h

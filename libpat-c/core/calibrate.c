@@ -62,18 +62,16 @@ static struct round run_round(struct spool_node schedule, int calls)
     return (struct round){elapsed * SPOOL_COST_SCALE, node.ticks * SPOOL_COST_SCALE, node.timed};
 }
 
-/* The round of middling length: the first are slow with cold caches, and any may be interrupted. */
-static struct round median_round(struct spool_node schedule, int calls)
+/* The first rounds are slow with cold caches, and any may be interrupted. */
+static struct round fastest_round(struct spool_node schedule, int calls)
 {
-    struct round rounds[ROUNDS];
-    for (int i = 0; i < ROUNDS; i++) {
+    struct round fastest = run_round(schedule, calls);
+    for (int i = 1; i < ROUNDS; i++) {
         struct round round = run_round(schedule, calls);
-        int at = i;
-        for (; at > 0 && rounds[at - 1].elapsed > round.elapsed; at--)
-            rounds[at] = rounds[at - 1];
-        rounds[at] = round;
+        if (round.elapsed < fastest.elapsed)
+            fastest = round;
     }
-    return rounds[ROUNDS / 2];
+    return fastest;
 }
 
 /* Calls that are timed now and then cost more and read longer, since the processor does not foresee them. */
@@ -81,7 +79,7 @@ static void calibrate_sampling(struct spool_costs *costs)
 {
     struct spool_node schedule = {
         .flags = NODE_ESTIMATING, .calls = CALLS_BEFORE_SAMPLING, .guessed = CALLS_BEFORE_SAMPLING};
-    struct round sampled = median_round(schedule, SAMPLED_CALLS_A_ROUND);
+    struct round sampled = fastest_round(schedule, SAMPLED_CALLS_A_ROUND);
     uint64_t untimed_cost = (SAMPLED_CALLS_A_ROUND - sampled.timed) * costs->counted;
     if (sampled.elapsed > untimed_cost + sampled.timed * costs->timed)
         costs->sampled = (sampled.elapsed - untimed_cost) / sampled.timed;
@@ -91,8 +89,8 @@ static void calibrate_sampling(struct spool_costs *costs)
 
 void calibrate(struct spool_costs *costs, bool exact)
 {
-    struct round counted = median_round((struct spool_node){.next_timed = UINT64_MAX}, CALLS_A_ROUND);
-    struct round timed = median_round((struct spool_node){.next_review = UINT64_MAX}, CALLS_A_ROUND);
+    struct round counted = fastest_round((struct spool_node){.next_timed = UINT64_MAX}, CALLS_A_ROUND);
+    struct round timed = fastest_round((struct spool_node){.next_review = UINT64_MAX}, CALLS_A_ROUND);
     costs->counted = counted.elapsed / CALLS_A_ROUND;
     costs->timed = costs->sampled = timed.elapsed / CALLS_A_ROUND;
     costs->inside = timed.inside / CALLS_A_ROUND;

@@ -1,5 +1,6 @@
 #include "libpat-c/core/calls.h"
 
+#include "libpat-c/core/functions.h"
 #include "libpat-c/core/literals.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
@@ -28,7 +29,8 @@ static struct spool_node *child_for(struct thread *thread, const struct spool_si
     struct spool_node *node = node_find(thread, parent, site);
     if (node != NULL)
         return node;
-    struct spool_region *region = region_for(site, kind < 0 ? KIND_USER : kind);
+    struct spool_region *region =
+        is_function_site(site) ? function_region(site->name) : region_for(site, kind < 0 ? KIND_USER : kind);
     if (region == NULL)
         return NULL;
     struct spool_site by_text = region_site(region);
@@ -78,41 +80,63 @@ static struct spool_frame *frame_named(struct thread *thread, const char *name, 
         if (length == 0 || (region->name_length == length && memcmp(region->text, name, length) == 0))
             return frame;
     }
+    note_loss(LOSS_STRAY_END, "region '%.*s' ends but is not open, so that is ignored; pair each end with a start",
+              (int)length, name);
     return NULL;
 }
 
-/* Close what is open inside the region called NAME. False if there is no such region. */
-static bool unwind_to(struct thread *thread, const char *name, uint32_t length)
+/* A function that is not open was entered in another thread or context, which is no mistake of the user's. */
+static struct spool_frame *frame_of_function(struct thread *thread, const void *function)
 {
-    struct spool_frame *frame = frame_named(thread, name, length);
-    if (frame == NULL) {
-        note_loss(LOSS_STRAY_END, "region '%.*s' ends but is not open, so that is ignored; pair each end with a start",
-                  (int)length, name);
-        return false;
+    const struct spool_region *region = function_region(function);
+    for (struct spool_frame *frame = thread->stored.top; frame->node->region != NULL; frame--) {
+        if (frame->node->region == region)
+            return frame;
     }
-    while (thread->stored.top != frame) {
-        const struct spool_region *inner = thread->stored.top->node->region;
-        note_loss(LOSS_MISSING_END,
-                  "%.*s:%d: region '%.*s' is still open at the end of '%.*s', so it is closed there; end it on every "
-                  "way out",
-                  (int)inner->file_length, inner->text + inner->name_length, inner->line_start, (int)inner->name_length,
-                  inner->text, (int)length, name);
-        probe_close(thread, thread->stored.top, NULL);
-    }
-    return true;
+    return NULL;
 }
 
-void call_leave(const char *name, uint32_t name_length, const int32_t *line_stop)
+static void close_inside(struct thread *thread, const struct spool_frame *frame)
+{
+    const struct spool_region *outer = frame->node->region;
+    while (thread->stored.top != frame) {
+        const struct spool_region *inner = thread->stored.top->node->region;
+        if (inner->kind != SPOOL_KIND_FUNCTION && outer->kind != SPOOL_KIND_FUNCTION)
+            note_loss(LOSS_MISSING_END,
+                      "%.*s:%d: region '%.*s' is still open at the end of '%.*s', so it is closed there; end it on "
+                      "every way out",
+                      (int)inner->file_length, inner->text + inner->name_length, inner->line_start,
+                      (int)inner->name_length, inner->text, (int)outer->name_length, outer->text);
+        probe_close(thread, thread->stored.top, NULL);
+    }
+}
+
+static void leave_slowly(const struct spool_site *site, const int32_t *line_stop)
 {
     struct thread *thread = runtime_enter();
     if (thread == NULL)
         return;
-    bool is_open = false;
+    struct spool_frame *frame = NULL;
     if (thread->skipped > 0)
         thread->skipped--;
+    else if (is_function_site(site))
+        frame = frame_of_function(thread, site->name);
     else
-        is_open = unwind_to(thread, name, trimmed_length(name, name_length));
+        frame = frame_named(thread, site->name, trimmed_length(site->name, site->lengths));
+    if (frame != NULL)
+        close_inside(thread, frame);
     runtime_leave(thread);
-    if (is_open)
+    if (frame != NULL)
         probe_close(thread, thread->stored.top, line_stop);
+}
+
+void call_leave(const char *name, uint32_t name_length, const int32_t *line_stop)
+{
+    leave_slowly(&(struct spool_site){.name = name, .lengths = name_length}, line_stop);
+}
+
+void call_leave_function(const void *function)
+{
+    struct spool_site site = function_site(function);
+    leave_slowly(&site, NULL);
 }

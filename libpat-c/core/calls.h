@@ -9,5 +9,7 @@ void call_enter(uint64_t numbers, const char *name, const int32_t *kind, const c
 
 /* Close the innermost open region called NAME, with any inside it; an empty name means the innermost of all. */
 void call_leave(const char *name, uint32_t name_length, const int32_t *line_stop);
+/* Close the innermost open call of FUNCTION, and without a warning those that longjmp() has left inside it. */
+void call_leave_function(const void *function);
 
 #endif

@@ -30,7 +30,7 @@ static struct spool_region *find(struct spool_region *region, const struct spool
             region->name_length == wanted->name_length && region->file_length == wanted->file_length &&
             memcmp(region->text, site->name, wanted->name_length) == 0 &&
             memcmp(region->text + wanted->name_length, site->file, wanted->file_length) == 0 &&
-            (region->kind == SPOOL_KIND_LABEL) == (wanted->kind == SPOOL_KIND_LABEL))
+            (region->kind == wanted->kind || (region->kind >= 0 && wanted->kind >= 0)))
             break;
     }
     return region;

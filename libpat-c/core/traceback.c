@@ -36,9 +36,14 @@ static const struct spool_region *next_region(struct walk *walk)
 
 static void print_region(const struct spool_region *region, size_t repeats)
 {
+    const char *file = region->text + region->name_length;
     int skip = region->name_length > 2 && memcmp(region->text, "::", 2) == 0 ? 2 : 0;
-    notice("  %.*s at %.*s:%d", (int)region->name_length - skip, region->text + skip, (int)region->file_length,
-           region->text + region->name_length, region->line_start);
+    if (region->kind == SPOOL_KIND_FUNCTION)
+        notice("  the C function at 0x%.*s%s%.*s", (int)strcspn(region->text, "@"), region->text,
+               region->file_length ? " of " : "", (int)region->file_length, file);
+    else
+        notice("  %.*s at %.*s:%d", (int)region->name_length - skip, region->text + skip, (int)region->file_length,
+               file, region->line_start);
     if (repeats > 1)
         notice("    (%zu nested calls)", repeats);
 }

@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += libpat-c/store/libstore.la
 libpat_c_store_libstore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS)
-libpat_c_store_libstore_la_LIBADD = $(HDF5_LIBS) -lm
+libpat_c_store_libstore_la_LIBADD = libpat-c/symbols/libsymbols.la $(HDF5_LIBS) -lm
 libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/check.c libpat-c/store/check.h \
 	libpat-c/store/destination.c libpat-c/store/destination.h \
@@ -15,6 +15,7 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/spool.c libpat-c/store/spool.h \
 	libpat-c/store/spool_image.c libpat-c/store/spool_image.h \
 	libpat-c/store/spool_profile.c \
+	libpat-c/store/spool_regions.c \
 	libpat-c/store/spool_tables.c libpat-c/store/spool_tables.h \
 	libpat-c/store/spool_times.c libpat-c/store/spool_times.h \
 	libpat-c/store/spool_toggles.c

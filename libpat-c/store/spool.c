@@ -84,6 +84,7 @@ static bool read_files(const struct listing *listing, struct run *run, enum imag
     }
     intern_free(&builder.regions);
     intern_free(&builder.paths);
+    symbols_free(&builder.symbols);
     return done;
 }
 

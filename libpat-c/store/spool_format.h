@@ -91,6 +91,8 @@ struct spool_block {
 
 /* A toggle's label is kept as a region of this kind. */
 #define SPOOL_KIND_LABEL (-1)
+/* Its name is ADDRESS@BUILD-ID in hexadecimal, and its file the library that holds it, or empty for the program. */
+#define SPOOL_KIND_FUNCTION (-2)
 
 struct spool_region {
     int32_t kind, id, line_start, line_stop;

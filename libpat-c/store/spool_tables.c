@@ -1,7 +1,5 @@
 #include "libpat-c/store/spool_tables.h"
 
-#include <string.h>
-
 static const char *const clock_names[] = {
     [SPOOL_CLOCK_SYSTEM] = "clock_gettime", [SPOOL_CLOCK_TSC] = "tsc", [SPOOL_CLOCK_CNTVCT] = "cntvct"};
 
@@ -39,53 +37,6 @@ void spool_add_process(struct run *run, const struct spool_image *image)
                    .timed_cost = image_seconds(image, (double)header->costs.timed / SPOOL_COST_SCALE),
                    .counted_cost = image_seconds(image, (double)header->costs.counted / SPOOL_COST_SCALE),
                });
-}
-
-/* End TEXT at its first "::" and return what follows, or NULL. */
-static char *cut_qualifier(char *text)
-{
-    char *colons = strstr(text, "::");
-    if (colons == NULL || colons[2] == '\0')
-        return NULL;
-    *colons = '\0';
-    return colons + 2;
-}
-
-static struct run_region describe_region(struct run *run, const struct spool_region *stored)
-{
-    char *first = xmemdup0(stored->text, stored->name_length);
-    char *file = xmemdup0(stored->text + stored->name_length, stored->file_length);
-    char *second = cut_qualifier(first), *third = second ? cut_qualifier(second) : NULL;
-    struct run_region region = {.name = run_string(run, third    ? third
-                                                        : second ? second
-                                                                 : first),
-                                .module = run_string(run, second ? first : ""),
-                                .host = run_string(run, third ? second : ""),
-                                .file = run_string(run, file),
-                                .line_start = stored->line_start,
-                                .kind = stored->kind,
-                                .rif_id = stored->id < 0 ? -1 : stored->id};
-    free(first);
-    free(file);
-    return region;
-}
-
-void spool_add_regions(struct run_builder *builder, struct spool_image *image)
-{
-    struct run *run = builder->run;
-    ARRAY_FOR(block, image->blocks) {
-        const struct spool_region *stored = block->body;
-        if (block->type != BLOCK_REGION || stored->kind == SPOOL_KIND_LABEL)
-            continue;
-        struct run_region region = describe_region(run, stored);
-        const intptr_t identity[] = {(intptr_t)region.name, (intptr_t)region.module, (intptr_t)region.host,
-                                     (intptr_t)region.file, region.line_start,       region.rif_id};
-        block->row = intern_add(&builder->regions, identity, sizeof identity);
-        if (block->row == run->regions.count)
-            ARRAY_PUSH(run->regions, region);
-        if (stored->line_stop > run->regions.items[block->row].line_stop)
-            run->regions.items[block->row].line_stop = stored->line_stop;
-    }
 }
 
 struct thread_order {

@@ -3,11 +3,13 @@
 #define PAT_STORE_SPOOL_TABLES_H
 
 #include "libpat-c/store/spool_image.h"
+#include "libpat-c/symbols/symbols.h"
 
 /* Numbers a run's regions and paths, so that all its processes share them. */
 struct run_builder {
     struct run *run;
     struct intern regions, paths;
+    struct symbols symbols;
 };
 
 /* Each adds to the run for its last process, and they come in this order. False sets the image's fault. */

@@ -36,8 +36,8 @@ def build(folder: Path) -> None:
     driver, callee = HERE / "call_driver.f90", HERE / "call_callee.f90"
     run(folder, "gfortran", "-O2", "-c", HERE / "call_floor.c", HERE / "call_plain.f90")
     link = ["gfortran", "-O2", "call_floor.o", "call_plain.o"]
-    for program, options in (("pat", []), ("pat_rif", ["-rif"])):
-        run(folder, "fadapt", "-INSTR", *options, driver, callee)
+    for program, options in {"pat": ["-INSTR"], "pat_rif": ["-INSTR", "-rif"]}.items():
+        run(folder, "fadapt", *options, driver, callee)
         run(folder, *link, "call_driver_adp.f90", "call_callee_adp.f90", "-lpatf", "-o", program)
     run(folder, *link, "-pg", driver, callee, "-o", "mcount")
 
