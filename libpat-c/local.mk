@@ -7,6 +7,7 @@ libpat_c_libpat_la_CFLAGS = $(AM_CFLAGS) -pthread
 libpat_c_libpat_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now
 libpat_c_libpat_la_LIBADD = -ldl
 libpat_c_libpat_la_SOURCES = \
+	libpat-c/api/abort.c \
 	libpat-c/api/dalib.c \
 	libpat-c/api/fortran_name.h \
 	libpat-c/api/function_hooks.c \

@@ -156,7 +156,6 @@ static void print_report(FILE *out, const struct model *model, const struct requ
         print_pivot(out, model, request);
 }
 
-/* The file appears whole or not at all, and a link to it stays a link. */
 static bool write_report(const struct model *model, const struct request *request)
 {
     if (!may_write_report(request->output))
@@ -166,12 +165,9 @@ static bool write_report(const struct model *model, const struct request *reques
     FILE *out = open_memstream(&bytes, &length);
     if (out != NULL)
         print_report(out, model, request);
-    char *real = realpath(request->output, NULL);
-    bool done =
-        out != NULL && !ferror(out) && fclose(out) == 0 && file_replace(real ? real : request->output, bytes, length);
+    bool done = out != NULL && !ferror(out) && fclose(out) == 0 && file_replace(request->output, bytes, length);
     if (!done)
         report_error("cannot write %s: %s", request->output, strerror(errno));
-    free(real);
     free(bytes);
     return done;
 }

@@ -78,6 +78,7 @@ static void add_facts(const char *result_folder)
     add_command();
     spool_add_fact("folder", settings.start_folder);
     spool_add_fact("result_folder", result_folder);
+    spool_add_fact("spool", spool_folder());
     spool_add_fact("result_name", settings.name);
 }
 

@@ -49,12 +49,26 @@ static struct sigaction action_of(int number)
     return action;
 }
 
-static void on_fatal_signal(int number)
+/* NUMBER's place in fatal_signals, or the last. */
+static size_t index_of(int number)
 {
     size_t i = 0;
-    while (i < FATAL_COUNT && fatal_signals[i].number != number)
+    while (i < FATAL_COUNT - 1 && fatal_signals[i].number != number)
         i++;
-    if (i == FATAL_COUNT)
+    return i;
+}
+
+void signals_expect(int number)
+{
+    if (action_of(number).sa_handler == SIG_DFL)
+        ending_finish(SPOOL_SIGNALLED, number, fatal_signals[index_of(number)].cause);
+}
+
+static void on_fatal_signal(int number)
+{
+    size_t i = index_of(number);
+    /* The program has copied our handler to a signal of its own choice. */
+    if (fatal_signals[i].number != number)
         return;
     /* A later handler of the program may call the one that it found; it would not have called the default. */
     if (action_of(number).sa_handler != on_fatal_signal && displaced[i].sa_handler == SIG_DFL)

@@ -8,6 +8,9 @@
  * begun, since gfortran's start-up replaces any handler. */
 void signals_catch(void);
 
+/* The process is about to raise signal NUMBER: end the run now if no handler will hear of it. */
+void signals_expect(int number);
+
 /* Give the calling thread a stack for the handler, in case its own overflows; and take it back. */
 void signals_prepare_thread(struct thread *thread);
 void signals_release_thread(struct thread *thread);

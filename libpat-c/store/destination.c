@@ -23,22 +23,15 @@ static void add_choice(struct folder_choices *choices, const char *folder)
     choices->items[choices->count++] = folder;
 }
 
-static bool holds_namesake(const char *folder, const char *path)
+/* A spool that was fetched from a node's own disk still belongs where the run asked for its result, if that exists. */
+static bool result_goes_beside(const char *spool, const struct spool_destination *destination)
 {
-    char *namesake = xasprintf("%s/%s", folder, path_base(path));
-    bool found = access(namesake, F_OK) == 0;
-    free(namesake);
-    return found;
-}
-
-/* A spool in PARENT, apart from the folder WANTED, was either made there under PAT_RT_SPOOL_DIR or taken there. The
- * signs of the second: WANTED is gone or holds the original, or the program or the user came along. */
-static bool has_travelled(const char *spool, const char *parent, const char *wanted, const char *program)
-{
-    if (is_same_place(parent, wanted) || is_same_place(parent, getenv("PAT_RT_SPOOL_DIR")))
+    if (is_same_place(spool, destination->origin))
         return false;
-    return access(wanted, F_OK) != 0 || holds_namesake(wanted, spool) || is_same_place(parent, ".") ||
-           (holds_namesake(parent, program) && !is_same_place(wanted, "."));
+    char *made_in = path_folder(destination->origin);
+    bool was_beside = strcmp(made_in, destination->folder) == 0;
+    free(made_in);
+    return was_beside || access(destination->folder, F_OK) != 0;
 }
 
 struct folder_choices destination_folders(const char *spool, struct run *run,
@@ -47,7 +40,7 @@ struct folder_choices destination_folders(const char *spool, struct run *run,
     struct folder_choices choices = {0};
     char *real = realpath(spool, NULL);
     char *parent = path_folder(real ? real : spool);
-    if (has_travelled(real ? real : spool, parent, destination->folder, run->processes.items[0].program)) {
+    if (result_goes_beside(spool, destination)) {
         add_choice(&choices, run_string(run, parent));
         add_choice(&choices, ".");
     } else {

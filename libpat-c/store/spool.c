@@ -45,6 +45,7 @@ bool spool_recognise(const char *path)
 static bool read_destination(struct run *run, struct spool_image *image, struct spool_destination *destination)
 {
     destination->folder = run_string(run, image_fact(image, "result_folder"));
+    destination->origin = run_string(run, image_fact(image, "spool"));
     destination->name = run_string(run, image_fact(image, "result_name"));
     return (*destination->name != '\0' && strchr(destination->name, '/') == NULL) || image_damaged(image);
 }

@@ -7,6 +7,7 @@
 /* Where the run wants its result: FOLDER/NAME.prx. The strings belong to the run that was read. */
 struct spool_destination {
     const char *folder, *name;
+    const char *origin; /* the path at which the spool was made */
 };
 
 /* True if PATH is a folder that holds a process's spool file. */

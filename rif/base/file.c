@@ -77,7 +77,10 @@ static bool write_all(int fd, const char *bytes, size_t length)
 
 bool file_replace(const char *path, const char *bytes, size_t length)
 {
-    return file_replace_with(path, bytes, length, NULL, NULL);
+    char *real = realpath(path, NULL);
+    bool done = file_replace_with(real ? real : path, bytes, length, NULL, NULL);
+    free(real);
+    return done;
 }
 
 bool file_replace_with(const char *path, const char *bytes, size_t length, file_preparer *prepare, const void *context)

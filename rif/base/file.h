@@ -11,10 +11,10 @@ bool file_read(const char *path, size_t limit, struct text *contents);
  * *TEMPORARY, its name, which the caller frees; or -1 with errno set. */
 int file_create_beside(const char *path, char **temporary);
 
-/* Make PATH hold these bytes, by renaming a temporary file; a device or pipe is written to instead. False sets errno
- * and leaves PATH as it was. Prints nothing. */
+/* Make PATH hold these bytes, by renaming a temporary file; a device or pipe is written to instead. A link to it stays
+ * a link. False sets errno and leaves PATH as it was. Prints nothing. */
 bool file_replace(const char *path, const char *bytes, size_t length);
-/* The same, but PREPARE may set the new file's attributes through FD before it appears. */
+/* The same for a PATH that is no link; PREPARE may set the new file's attributes through FD before it appears. */
 typedef void file_preparer(int fd, const void *context);
 bool file_replace_with(const char *path, const char *bytes, size_t length, file_preparer *prepare, const void *context);
 

@@ -116,7 +116,7 @@ def test_sigkill_in_the_middle_of_hot_calls_loses_none(work):
             while made.read_bytes() == bytes(8):
                 time.sleep(0.003 * attempt)
         calls, count = work.calls(), int.from_bytes(made.read_bytes(), "little")
-        assert count <= calls["HOT"] <= count + 1 and count - 1 <= calls["INNER"] <= count
+        assert count <= calls["HOT"] <= count + 1 and count - 1 <= calls.get("INNER", 0) <= count
 
 
 def test_a_running_job_can_be_read(work):
