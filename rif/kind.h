@@ -24,7 +24,22 @@ enum region_group {
     X(3, KIND_LOOP, "loop", GROUP_USER)                                                                                \
     X(4, KIND_CALL, "call", GROUP_USER)                                                                                \
     X(5, KIND_IO, "io", GROUP_IO)                                                                                      \
-    X(6, KIND_BRANCH, "branch", GROUP_USER)
+    X(6, KIND_BRANCH, "branch", GROUP_USER)                                                                            \
+    X(7, KIND_OMP_DO, "omp_do", GROUP_OMP)                                                                             \
+    X(8, KIND_OMP_SECTIONS, "omp_sections", GROUP_OMP)                                                                 \
+    X(9, KIND_OMP_WORKSHARE, "omp_workshare", GROUP_OMP)                                                               \
+    X(10, KIND_OMP_SINGLE, "omp_single", GROUP_OMP)                                                                    \
+    X(11, KIND_OMP_MASTER, "omp_master", GROUP_OMP)                                                                    \
+    X(12, KIND_OMP_CRITICAL, "omp_critical", GROUP_OMP)                                                                \
+    X(13, KIND_OMP_ORDERED, "omp_ordered", GROUP_OMP)                                                                  \
+    X(14, KIND_OMP_ATOMIC, "omp_atomic", GROUP_OMP)                                                                    \
+    X(15, KIND_OMP_FLUSH, "omp_flush", GROUP_OMP)                                                                      \
+    X(16, KIND_OMP_TASK, "omp_task", GROUP_OMP)                                                                        \
+    X(17, KIND_OMP_LOCK, "omp_lock", GROUP_OMP)                                                                        \
+    X(18, KIND_BARRIER_WAIT, "barrier_wait", GROUP_OMP)                                                                \
+    X(19, KIND_LOCK_WAIT, "lock_wait", GROUP_OMP)                                                                      \
+    X(20, KIND_ORDERED_WAIT, "ordered_wait", GROUP_OMP)                                                                \
+    X(21, KIND_TASK_WAIT, "task_wait", GROUP_OMP)
 
 enum region_kind {
 #define X(number, symbol, name, group) symbol = (number),

@@ -1,0 +1,138 @@
+#include "fadapt/emit/writer.h"
+
+#include "fadapt/source/card.h"
+
+#include <string.h>
+
+#define FORMAT_VERSION 1
+
+/* Text further right than this is resumed here, so that a very long line is not padded again and again. */
+#define PADDING_MOST 256
+
+static void add_marker(struct writer *writer, uint32_t file, uint32_t number)
+{
+    text_printf(writer->output, "# %u \"", number);
+    for (const char *at = intern_key(&writer->source->files, file); *at != '\0'; at++) {
+        if (*at == '"' || *at == '\\')
+            text_add_char(writer->output, '\\');
+        text_add_char(writer->output, (char)(*at == '\n' ? '?' : *at));
+    }
+    text_add_string(writer->output, "\"\n");
+    writer->line_start = writer->output->length;
+    writer->file = file;
+    writer->number = number;
+}
+
+static bool line_has_begun(const struct writer *writer)
+{
+    return writer->output->length > writer->line_start;
+}
+
+static void count_line(struct writer *writer)
+{
+    writer->line_start = writer->output->length;
+    writer->number++;
+}
+
+void writer_end_line(struct writer *writer)
+{
+    if (!line_has_begun(writer))
+        return;
+    text_add_char(writer->output, '\n');
+    count_line(writer);
+}
+
+struct writer writer_start(const struct source *source, struct text *output)
+{
+    struct writer writer = {.source = source, .output = output};
+    add_marker(&writer, source->main_file, 1);
+    if (!source->instrumented) {
+        text_printf(output, "%s%d", INSTRUMENTED_MARK, FORMAT_VERSION);
+        writer_end_line(&writer);
+    }
+    return writer;
+}
+
+void writer_mark(struct writer *writer, size_t at)
+{
+    const struct line *line = &writer->source->lines.items[at];
+    writer_end_line(writer);
+    if (line->file != writer->file || line->number != writer->number)
+        add_marker(writer, line->file, line->number);
+}
+
+/* Blanks in place of what precedes the cursor on its line, with the marks that the rest needs. */
+static void pad_to_cursor(struct writer *writer)
+{
+    const struct source *source = writer->source;
+    const char *at = source->text.bytes + writer->cursor;
+    size_t column = writer->cursor - source->lines.items[writer->line].offset;
+    if (column == 0)
+        return;
+    struct card card = card_of_line(source, writer->line);
+    if (source->fixed_form)
+        column = FIXED_MARGIN + (size_t)(at - card.from);
+    unsigned length = source->fixed_form ? source->dialect->fixed_length : source->dialect->free_length;
+    if (length == 0 && column > PADDING_MOST)
+        column = PADDING_MOST;
+    text_printf(writer->output, "%-*s", (int)column, card.conditional ? "!$" : "");
+    if (source->fixed_form && writer->resuming)
+        writer->output->bytes[writer->line_start + FIXED_MARGIN - 1] = '&';
+}
+
+void writer_move_to(struct writer *writer, uint32_t offset)
+{
+    const struct line *lines = writer->source->lines.items;
+    writer->cursor = offset;
+    if (offset < lines[writer->line].offset)
+        writer->line = source_line_at(writer->source, offset);
+    while (writer->line < source_line_count(writer->source) && lines[writer->line + 1].offset <= offset)
+        writer->line++;
+}
+
+void writer_copy_to(struct writer *writer, uint32_t offset)
+{
+    while (writer->cursor < offset) {
+        if (!line_has_begun(writer)) {
+            writer_mark(writer, writer->line);
+            pad_to_cursor(writer);
+            writer->resuming = false;
+        }
+        uint32_t line_end = writer->source->lines.items[writer->line + 1].offset;
+        uint32_t end = offset < line_end ? offset : line_end;
+        text_add(writer->output, writer->source->text.bytes + writer->cursor, end - writer->cursor);
+        writer_move_to(writer, end);
+        if (end == line_end)
+            count_line(writer);
+    }
+}
+
+unsigned writer_width(const struct writer *writer)
+{
+    const struct source *source = writer->source;
+    unsigned given = source->fixed_form ? source->dialect->fixed_length : source->dialect->free_length;
+    unsigned usual = source->fixed_form ? FIXED_LINE_LENGTH : FREE_LINE_LENGTH;
+    return given != 0 && given < usual ? given : usual;
+}
+
+bool writer_has_room(const struct writer *writer, size_t count)
+{
+    size_t used = writer->output->length - writer->line_start;
+    if (writer->source->fixed_form && memchr(writer->output->bytes + writer->line_start, '\t', used) != NULL)
+        used += FIXED_MARGIN - 1;
+    return line_has_begun(writer) && used + count <= writer_width(writer);
+}
+
+void writer_continue_with(struct writer *writer, const char *text, struct new_line line, bool more)
+{
+    bool fixed = writer->source->fixed_form;
+    const char *sentinel = line.style == STYLE_CONDITIONAL ? "!$" : "  ";
+    if (!fixed && line_has_begun(writer))
+        text_add_char(writer->output, '&');
+    if (*text != '\0') {
+        writer_mark(writer, line.at);
+        text_printf(writer->output, "%s   & %s%s", sentinel, text, more && !fixed ? " &" : "");
+    }
+    writer_end_line(writer);
+    writer->resuming = more;
+}

@@ -1,0 +1,102 @@
+#include "fadapt/plan/prologue.h"
+
+#include "fadapt/plan/labels.h"
+
+bool is_declaration(const struct tree *tree, const struct node *node)
+{
+    enum statement_kind kind = tree_head(tree, node)->kind;
+    if (node->kind != NODE_STATEMENT)
+        return node->kind == NODE_TYPE || node->kind == NODE_INTERFACE;
+    return kind == S_TYPED_HEADER || (kind >= S_USE && kind <= S_DECLARATION);
+}
+
+static bool is_executable(const struct tree *tree, const struct node *node)
+{
+    const struct statement *head = tree_head(tree, node);
+    if (head->kind == S_DIRECTIVE)
+        return head->directive->shape != SHAPE_NOTE;
+    return !is_declaration(tree, node) && head->kind != S_ANYWHERE && head->kind != S_ENTRY &&
+           head->kind != S_PROFILING && head->kind != S_NOPROFILING;
+}
+
+static bool looks_like_statement_function(const struct statement *statement)
+{
+    const char *at = skip_name(statement->text);
+    if (statement->kind != S_ASSIGNMENT || statement->guarded || *at++ != '(')
+        return false;
+    for (struct span item; next_item(&at, &item);)
+        if (!is_letter(*item.from) || skip_name(item.from) != item.to)
+            return false;
+    return at[0] == ')' && at[1] == '=' && at[2] != '>';
+}
+
+static bool may_be_statement_function(struct planner *planner, const struct node *node)
+{
+    const struct statement *head = tree_head(planner->tree, node);
+    return looks_like_statement_function(head) && !labels_lead_to(planner, node->first) &&
+           !symbols_rule_out_function(planner->symbols, planner->scope, name_at(head->text));
+}
+
+/* The item after the last declaration that every build sees. */
+static const struct node *past_declarations(struct planner *planner)
+{
+    const struct node *past = planner->scope->unit->body, *executable = NULL;
+    for (const struct node *item = past; item != NULL; item = item->next) {
+        const struct statement *head = tree_head(planner->tree, item);
+        if (head->sentence->conditional || head->kind == S_DIRECTIVE)
+            continue;
+        if (!is_declaration(planner->tree, item)) {
+            if (executable == NULL && is_executable(planner->tree, item) && !looks_like_statement_function(head))
+                executable = item;
+            continue;
+        }
+        past = item->next;
+        if (executable != NULL && executable->kind == NODE_PROFILE)
+            refuse(planner, executable->first, MISPLACED_PROFILE);
+        else if (executable != NULL)
+            doubt(planner, item->first, "this declaration follows an executable statement");
+    }
+    return past;
+}
+
+/* A statement function is defined once, so a name that is assigned twice is an array. Returns the first item from
+ * FIRST on, and before END, that this shows to be executable; else END. */
+static const struct node *first_reassigned(const struct planner *planner, const struct node *first,
+                                           const struct node *end)
+{
+    struct intern names = {0};
+    ARRAY(const struct node *) definitions = {0};
+    const struct node *found = end, *item = first;
+    const struct node *unit = planner->scope->unit;
+    uint32_t limit = unit->contained ? unit->contained->first : unit->last;
+    for (uint32_t index = first->first; index < limit && planner_statement(planner, index)->kind != S_BLOCK; index++) {
+        const struct statement *statement = planner_statement(planner, index);
+        while (item != end && item->last < index)
+            item = item->next;
+        struct span name = name_at(statement->action);
+        if (statement->kind != S_ASSIGNMENT || *name.to != '(')
+            continue;
+        uint32_t number = intern_find(&names, name.from, (size_t)span_length(name));
+        if (number != INTERN_NONE && (found == NULL || definitions.items[number]->first < found->first)) {
+            found = definitions.items[number];
+        } else if (number == INTERN_NONE && item != end) {
+            intern_add(&names, name.from, (size_t)span_length(name));
+            ARRAY_PUSH(definitions, item);
+        }
+    }
+    intern_free(&names);
+    ARRAY_FREE(definitions);
+    return found;
+}
+
+struct prologue prologue_find(struct planner *planner)
+{
+    const struct node *item = past_declarations(planner);
+    while (item != NULL && !is_executable(planner->tree, item))
+        item = item->next;
+    struct prologue prologue = {.undeclared = item};
+    while (item != NULL && (!is_executable(planner->tree, item) || may_be_statement_function(planner, item)))
+        item = item->next;
+    prologue.executed = item == prologue.undeclared ? item : first_reassigned(planner, prologue.undeclared, item);
+    return prologue;
+}
