@@ -6,7 +6,7 @@
 !     xtool -p
 module plate
   implicit none
-  integer, parameter :: dp = kind(1.0d0), n = 301
+  integer, parameter :: dp = kind(1.0d0), n = 254
 contains
 
   ! The temperatures U at which every cell loses as much heat as it gains.
@@ -64,8 +64,8 @@ contains
     real(dp), intent(in) :: u(0:n + 1, 0:n + 1)
     integer :: i, j
 
-    do j = 10, n, 40
-      print '(2x, *(a))', (shade(u(i, j)), i = 1, n, 6)
+    do j = 8, n, 32
+      print '(2x, *(a))', (shade(u(i, j)), i = 2, n, 5)
     end do
   end subroutine draw
 
@@ -84,11 +84,13 @@ program heat
   use plate
   implicit none
   real(dp), allocatable :: inflow(:, :), u(:, :)
+  real(dp) :: centre
   integer :: steps
 
   allocate (inflow(0:n + 1, 0:n + 1), u(0:n + 1, 0:n + 1), source=0.0_dp)
   inflow(1:n, 1) = 100
   call solve(inflow, u, steps)
   call draw(u)
-  print '(a, f0.2, a, i0, a)', 'The centre is at ', u((n + 1) / 2, (n + 1) / 2), ' degrees after ', steps, ' steps.'
+  centre = sum(u(n / 2:n / 2 + 1, n / 2:n / 2 + 1)) / 4
+  print '(a, f0.2, a, i0, a)', 'The centre is at ', centre, ' degrees after ', steps, ' steps.'
 end program heat
