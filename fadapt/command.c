@@ -13,6 +13,7 @@ static const struct option_spec options[] = {
     {OPT_ON, "-on:", OPTION_JOINED, "ADP", "obey !adp$ directives"},
     {OPT_OFF, "-off:", OPTION_JOINED, "ADP", "ignore them"},
     {OPT_RIF, "-rif", OPTION_OPTIONAL, "FILE", "number regions through a region information file (default: RIF)"},
+    {OPT_EXPLAIN, "-explain", OPTION_FLAG, NULL, "list each region, and each procedure left alone with the reason"},
     {OPT_SETTINGS, "-settings", OPTION_FLAG, NULL, "print the settings in force"},
     {OPT_INCLUDE, "-I", OPTION_VALUE, "DIR", "look in DIR for included files"},
     {OPT_MACRO, "-D", OPTION_VALUE, "NAME[=VALUE]", "define a macro"},

@@ -14,6 +14,7 @@ enum option_id {
     OPT_ON,
     OPT_OFF,
     OPT_RIF,
+    OPT_EXPLAIN,
     OPT_SETTINGS,
     OPT_HPF,
     OPT_INCLUDE,

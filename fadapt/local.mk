@@ -1,6 +1,7 @@
 bin_PROGRAMS += fadapt/fadapt
 fadapt_fadapt_SOURCES = \
 	fadapt/command.c fadapt/command.h \
+	fadapt/explain.c fadapt/explain.h \
 	fadapt/main.c \
 	fadapt/settings.c fadapt/settings.h \
 	fadapt/translate.c fadapt/translate.h \

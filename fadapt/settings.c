@@ -131,6 +131,9 @@ static void take_option(struct settings *settings, int id, const struct option_p
     case OPT_RIF:
         settings->rif = parser->value ? parser->value : "RIF";
         break;
+    case OPT_EXPLAIN:
+        settings->explain = true;
+        break;
     case OPT_SETTINGS:
         settings->show = true;
         break;

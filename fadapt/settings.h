@@ -11,6 +11,7 @@ struct settings {
     const char *output_file, *output_folder; /* or NULL */
     const char *rif;                         /* or NULL */
     bool show;                               /* -settings */
+    bool explain;
     ARRAY(const char *) files;
 };
 

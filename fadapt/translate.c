@@ -1,6 +1,7 @@
 #include "fadapt/translate.h"
 
 #include "fadapt/emit/emit.h"
+#include "fadapt/explain.h"
 #include "rif/base/file.h"
 #include "rif/rif.h"
 
@@ -90,6 +91,8 @@ static bool instrument(const struct settings *settings, const struct source *sou
                 (settings->rif == NULL || number_regions(&plan, settings->rif, source));
     if (done) {
         warn_of_omissions(&plan);
+        if (settings->explain)
+            explain(&tree, &plan, settings->output_file && is_standard_output(settings->output_file) ? stderr : stdout);
         emit_instrumented(&tree, &plan, output);
     }
     plan_free(&plan);

@@ -1,0 +1,80 @@
+#include "fadapt/explain.h"
+
+#include "rif/base/intern.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct verdict {
+    const char *file;
+    unsigned line;
+    size_t order;
+    const char *kind, *name;
+    const char *reason; /* NULL if it is instrumented */
+};
+
+static int compare_verdicts(const void *first, const void *second)
+{
+    const struct verdict *one = first, *other = second;
+    int by_file = strcmp(one->file, other->file);
+    if (by_file != 0)
+        return by_file;
+    if (one->line != other->line)
+        return one->line < other->line ? -1 : 1;
+    return one->order < other->order ? -1 : 1;
+}
+
+static void collect_procedures(const struct tree *tree, const struct node *unit, struct intern *names)
+{
+    for (; unit != NULL; unit = unit->next) {
+        if (unit->kind == NODE_PROGRAM || unit->kind == NODE_PROCEDURE) {
+            struct span name = unit_name(tree, unit);
+            intern_add(names, name.from, (size_t)span_length(name));
+        }
+        collect_procedures(tree, unit->contained, names);
+    }
+}
+
+static const char *omitted_kind(const struct intern *procedures, const struct omission *omission)
+{
+    const char *name = bare_name(omission->name);
+    return intern_find(procedures, name, strlen(name)) != INTERN_NONE ? kind_name(KIND_SUBPROGRAM) : "region";
+}
+
+static void add_line(struct text *lines, const struct verdict *verdict)
+{
+    size_t start = lines->length;
+    text_printf(lines, "%s:%u: %s %s %s", verdict->file, verdict->line, verdict->reason ? "left alone" : "instrumented",
+                verdict->kind, verdict->name + strspn(verdict->name, ":"));
+    if (verdict->reason != NULL)
+        text_printf(lines, ": %s", verdict->reason);
+    for (size_t i = start; i < lines->length; i++)
+        if (iscntrl((unsigned char)lines->bytes[i]))
+            lines->bytes[i] = '?';
+    text_add_char(lines, '\n');
+}
+
+void explain(const struct tree *tree, const struct plan *plan, FILE *stream)
+{
+    ARRAY(struct verdict) verdicts = {0};
+    struct intern procedures = {0};
+    collect_procedures(tree, tree->units, &procedures);
+    ARRAY_FOR(region, plan->regions)
+        if (!region->dropped)
+            ARRAY_PUSH(verdicts, (struct verdict){region->file, (unsigned)region->line_start, verdicts.count,
+                                                  kind_name(region->kind), region->name, NULL});
+    ARRAY_FOR(omission, plan->omissions)
+        ARRAY_PUSH(verdicts, (struct verdict){omission->place.file, omission->place.line, verdicts.count,
+                                              omitted_kind(&procedures, omission), omission->name, omission->reason});
+    if (verdicts.count > 0)
+        qsort(verdicts.items, verdicts.count, sizeof *verdicts.items, compare_verdicts);
+
+    struct text lines = {0};
+    ARRAY_FOR(verdict, verdicts)
+        add_line(&lines, verdict);
+    fputs(text_string(&lines), stream);
+    fflush(stream);
+    text_free(&lines);
+    intern_free(&procedures);
+    ARRAY_FREE(verdicts);
+}
