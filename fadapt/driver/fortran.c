@@ -1,0 +1,118 @@
+#include "fadapt/driver/fortran.h"
+
+#include "fadapt/driver/home.h"
+#include "fadapt/driver/scratch.h"
+#include "fadapt/source/suffix.h"
+#include "rif/base/file.h"
+#include "rif/base/message.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <string.h>
+
+#define PREPROCESSOR_OPTIONS "-cpp -cpp=* -M* -D -U -A -P -C -CC -H"
+
+static void add_file(struct text *text, const char *path)
+{
+    if (!file_read(path, PTRDIFF_MAX, text))
+        die("cannot read %s: %s", path, strerror(errno));
+}
+
+static void add_marker(struct text *text, const char *name)
+{
+    text_add_string(text, "# 1 \"");
+    for (; *name != '\0'; name++) {
+        if (*name == '"' || *name == '\\')
+            text_add_char(text, '\\');
+        text_add_char(text, *name);
+    }
+    text_add_string(text, "\"\n");
+}
+
+/* Under -fpreprocessed, the first line marker gives the source's name and the second may give its folder. */
+static void add_origin(struct text *text, const struct pass *pass)
+{
+    struct text source = {0};
+    if (pass_find(pass, "-fpreprocessed") != NULL)
+        add_file(&source, pass->input ? pass->input : pass->source);
+    const char *start = text_string(&source), *end = start;
+    for (int i = 0; i < 2 && (starts_with(end, "# 1 \"") || starts_with(end, "# 0 \"")); i++) {
+        end = strchrnul(end, '\n');
+        end += *end == '\n';
+    }
+    if (end > start)
+        text_add(text, start, (size_t)(end - start));
+    else
+        add_marker(text, pass_source_name(pass));
+    text_free(&source);
+}
+
+/* An option later on the line overrides it. */
+static const char *usual_form(const struct pass *pass)
+{
+    const struct suffix *suffix = suffix_of(pass->source);
+    return suffix != NULL && suffix->fixed_form ? "-ffixed-form" : "-ffree-form";
+}
+
+/* What the compiler parsed. Its own preprocessing has every macro and folder of the build, also an MPI wrapper's. */
+static void add_parsed_text(word_list *command, const struct pass *pass)
+{
+    const struct pass_option *cpp = pass_find(pass, "-cpp=*");
+    if (cpp == NULL && pass->input == NULL) {
+        WORDS_ADD(command, "--", pass->source);
+        return;
+    }
+    struct text text = {0};
+    add_origin(&text, pass);
+    add_file(&text, cpp ? cpp->word + strlen("-cpp=") : pass->input);
+    WORDS_ADD(command, "-fpreprocessed", scratch_path(scratch_holding(&text)));
+    text_free(&text);
+}
+
+/* The folder for new modules is also searched, like any other. */
+static bool add_folder(word_list *command, const struct pass_option *option)
+{
+    bool is_folder = word_is(option->word, "-I* -J*");
+    if (is_folder)
+        WORDS_ADD(command, "-I", option->value ? option->value : option->word + strlen("-I"));
+    return is_folder;
+}
+
+struct outcome fortran_instrument(const struct pass *pass, struct text *text)
+{
+    word_list command = {0};
+    WORDS_ADD(&command, home_fadapt(), "-INSTR", usual_form(pass), "-nocpp");
+    ARRAY_FOR(option, pass->options) {
+        if (!add_folder(&command, option) && word_is(option->word, "-f* -std=*") && option->value == NULL)
+            WORDS_ADD(&command, option->word);
+    }
+    words_add_variable(&command, "PAT_FADAPT");
+    WORDS_ADD(&command, "-o", "");
+    size_t output = command.count - 1;
+    add_parsed_text(&command, pass);
+    struct outcome outcome = child_run_into(&command, output, text);
+    /* What -explain and -settings print must not mix with the compiler's output. */
+    text_add(&outcome.messages, text_string(&outcome.output), outcome.output.length);
+    return outcome;
+}
+
+word_list fortran_command(const struct pass *pass, const struct text *text)
+{
+    struct text marked = {0};
+    add_origin(&marked, pass);
+    /* Looking for the folder, gfortran loses the first character of a second line that is no marker. */
+    add_marker(&marked, pass_source_name(pass));
+    text_add(&marked, text_string(text), text->length);
+    word_list command = {0};
+    words_add_all(&command, &pass->program);
+    WORDS_ADD(&command, usual_form(pass), "-fpreprocessed");
+    const char *source = scratch_path(scratch_holding(&marked));
+    ARRAY_FOR(option, pass->options) {
+        if (strcmp(option->word, pass->source) == 0)
+            WORDS_ADD(&command, source);
+        else if (!add_folder(&command, option) && !word_is(option->word, PREPROCESSOR_OPTIONS))
+            WORDS_ADD(&command, option->word, option->value);
+    }
+    text_free(&marked);
+    return command;
+}

@@ -1,0 +1,34 @@
+bin_PROGRAMS += fadapt/driver/pat_fc fadapt/driver/pat_cc fadapt/driver/pat_gfortran
+fadapt_driver_pat_fc_SOURCES = fadapt/driver/pat_fc.c
+fadapt_driver_pat_fc_LDADD = fadapt/driver/libdriver.la rif/librif.la
+fadapt_driver_pat_cc_SOURCES = fadapt/driver/pat_cc.c
+fadapt_driver_pat_cc_LDADD = $(fadapt_driver_pat_fc_LDADD)
+fadapt_driver_pat_gfortran_SOURCES = fadapt/driver/pat_gfortran.c
+fadapt_driver_pat_gfortran_LDADD = $(fadapt_driver_pat_fc_LDADD)
+
+dist_pkgdata_DATA = fadapt/driver/launcher.cmake
+
+noinst_LTLIBRARIES += fadapt/driver/libdriver.la
+from_bindir = $(shell realpath -ms --relative-to='$(bindir)' '$(1)')
+DRIVER_FOLDERS = -DPAT_LIBDIR='"$(libdir)"' -DPAT_LIBDIR_FROM_BINDIR='"$(call from_bindir,$(libdir))"' \
+	-DPAT_INCLUDEDIR='"$(includedir)"' -DPAT_INCLUDEDIR_FROM_BINDIR='"$(call from_bindir,$(includedir))"'
+fadapt_driver_libdriver_la_CPPFLAGS = $(AM_CPPFLAGS) $(DRIVER_FOLDERS)
+fadapt_driver_libdriver_la_SOURCES = \
+	fadapt/driver/c_family.c fadapt/driver/c_family.h \
+	fadapt/driver/c_inline.c fadapt/driver/c_inline.h \
+	fadapt/driver/child.c fadapt/driver/child.h \
+	fadapt/driver/compiler.c fadapt/driver/compiler.h \
+	fadapt/driver/fallback.c fadapt/driver/fallback.h \
+	fadapt/driver/fortran.c fadapt/driver/fortran.h \
+	fadapt/driver/home.c fadapt/driver/home.h \
+	fadapt/driver/link.c fadapt/driver/link.h \
+	fadapt/driver/modules.c fadapt/driver/modules.h \
+	fadapt/driver/mperf.c fadapt/driver/mperf.h \
+	fadapt/driver/own_options.c fadapt/driver/own_options.h \
+	fadapt/driver/pass.c fadapt/driver/pass.h \
+	fadapt/driver/request.c fadapt/driver/request.h \
+	fadapt/driver/scratch.c fadapt/driver/scratch.h \
+	fadapt/driver/step.c fadapt/driver/step.h \
+	fadapt/driver/words.c fadapt/driver/words.h \
+	fadapt/driver/wrapper.c fadapt/driver/wrapper.h \
+	fadapt/source/suffix.c fadapt/source/suffix.h

@@ -1,0 +1,158 @@
+#include "fadapt/driver/step.h"
+
+#include "fadapt/driver/c_family.h"
+#include "fadapt/driver/fallback.h"
+#include "fadapt/driver/fortran.h"
+#include "fadapt/driver/home.h"
+#include "fadapt/driver/modules.h"
+#include "rif/base/message.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void print(const struct text *text, FILE *stream)
+{
+    fwrite(text_string(text), 1, text->length, stream);
+}
+
+static int show(const struct outcome *outcome)
+{
+    print(&outcome->messages, stderr);
+    print(&outcome->output, stdout);
+    return finish_output(outcome->status);
+}
+
+static _Noreturn void become(const word_list *command)
+{
+    child_become(command);
+    die("cannot run %s: %s", command->items[0], strerror(errno));
+}
+
+static struct outcome compile_original(const struct pass *pass)
+{
+    word_list command = pass_command(pass, "");
+    return child_run(&command, pass->input);
+}
+
+static struct outcome compile_instrumented(const struct pass *pass, const word_list *command)
+{
+    return pass->fortran ? run_discarding_modules(command) : child_run(command, pass->input);
+}
+
+/* For the sake of its messages and its verdict. It writes dependency files and modules, but no code. */
+static struct outcome try_original(const struct pass *pass, bool only_syntax)
+{
+    word_list command = pass_command(pass, "-o");
+    WORDS_ADD(&command, "-o", "/dev/null", only_syntax ? "-fsyntax-only" : NULL);
+    return child_run(&command, pass->input);
+}
+
+/* Where the original fails too, the compiler's word on it is all that the user needs. */
+static int fall_back(const struct pass *pass, const char *cause, const struct text *details)
+{
+    struct outcome original = compile_original(pass);
+    if (original.status == 0) {
+        print(details, stderr);
+        fallback_announce(pass_source_name(pass), cause);
+    }
+    return show(&original);
+}
+
+static bool same_text(const struct text *one, const struct text *other)
+{
+    return one->length == other->length && memcmp(text_string(one), text_string(other), one->length) == 0;
+}
+
+/* The probes or the optimiser have had a say in the messages, so only compiling the original tells the true ones. */
+static int compile_with_original_messages(const struct pass *pass, word_list *command, struct outcome instrumented)
+{
+    struct outcome original = try_original(pass, false);
+    if (original.status != 0)
+        return show(&original);
+    /* A warning about a probe is no error; and the notes for gcov must describe the code that is kept. */
+    if (instrumented.status != 0 || pass_find(pass, "-ftest-coverage") != NULL) {
+        WORDS_ADD(command, "-w");
+        instrumented = compile_instrumented(pass, command);
+    }
+    if (instrumented.status != 0 && fallback_is_forbidden())
+        return fall_back(pass, "it does not compile once instrumented", &instrumented.messages);
+    if (instrumented.status != 0)
+        return fall_back(pass, "it does not compile once instrumented (PAT_STRICT=1 shows why)", &(struct text){0});
+    instrumented.messages = original.messages;
+    return show(&instrumented);
+}
+
+/* EXPECTED is what the compiler's front end says of the original; REMARKS are our own, on the instrumented code. */
+static int conclude(const struct pass *pass, word_list *command, const struct outcome *instrumented,
+                    const struct text *expected, const struct text *remarks)
+{
+    int status = instrumented->status == 0 && same_text(&instrumented->messages, expected)
+                     ? show(instrumented)
+                     : compile_with_original_messages(pass, command, *instrumented);
+    if (status == 0)
+        print(remarks, stderr);
+    return status;
+}
+
+static int compile_fortran(const struct pass *pass)
+{
+    struct outcome syntax = try_original(pass, true);
+    if (syntax.status != 0)
+        return show(&syntax);
+    struct text text = {0};
+    struct outcome fadapt = fortran_instrument(pass, &text);
+    if (fadapt.status != 0)
+        return fall_back(pass, "fadapt cannot instrument it", &fadapt.messages);
+    word_list command = fortran_command(pass, &text);
+    struct outcome instrumented = compile_instrumented(pass, &command);
+    return conclude(pass, &command, &instrumented, &syntax.messages, &fadapt.messages);
+}
+
+static int compile_c_family(const struct pass *pass)
+{
+    word_list command = {0};
+    struct text remarks = {0};
+    struct outcome instrumented = c_family_compile(pass, &command, &remarks), syntax = {0};
+    /* Even a check of the syntax empties the notes for gcov. */
+    if (instrumented.messages.length > 0 && pass_find(pass, "-ftest-coverage") == NULL)
+        syntax = try_original(pass, true);
+    return conclude(pass, &command, &instrumented, &syntax.messages, &remarks);
+}
+
+/* They come last, so that they hide none of the user's. */
+static void offer_headers(struct pass *pass)
+{
+    const char *folder = home_headers();
+    if (access(folder, X_OK) == 0 && pass_find(pass, "-nostdinc") == NULL)
+        ARRAY_PUSH(pass->options, (struct pass_option){pass->fortran ? "-I" : "-idirafter", folder});
+}
+
+/* The compiler cannot see the terminal through us. */
+static void keep_colours(struct pass *pass)
+{
+    const struct pass_option *choice = pass_find(pass, "-fdiagnostics-color* -fno-diagnostics-color");
+    const char *terminal = getenv("TERM");
+    if ((choice == NULL || ends_with(choice->word, "=auto")) && isatty(STDERR_FILENO) && terminal != NULL &&
+        strcmp(terminal, "dumb") != 0 && getenv("NO_COLOR") == NULL)
+        ARRAY_PUSH(pass->options, (struct pass_option){"-fdiagnostics-color=always", NULL});
+}
+
+int step_run(const char *const *command)
+{
+    struct pass pass;
+    word_list unchanged = {0};
+    if (!pass_read(&pass, command)) {
+        words_add_list(&unchanged, command);
+        become(&unchanged);
+    }
+    offer_headers(&pass);
+    if (pass_find(&pass, "-E -M -MM -fsyntax-only --output-pch*") != NULL) {
+        unchanged = pass_command(&pass, "");
+        become(&unchanged);
+    }
+    keep_colours(&pass);
+    pass_keep_input(&pass);
+    return pass.fortran ? compile_fortran(&pass) : compile_c_family(&pass);
+}
