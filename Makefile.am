@@ -25,6 +25,7 @@ include libpat-c/store/local.mk
 include libpat-f/local.mk
 include fadapt/local.mk
 include fadapt/driver/local.mk
+include fadapt/use/local.mk
 include analyzers/local.mk
 include doc/local.mk
 include testsuite/local.mk

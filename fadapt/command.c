@@ -13,6 +13,9 @@ static const struct option_spec options[] = {
     {OPT_ON, "-on:", OPTION_JOINED, "ADP", "obey !adp$ directives"},
     {OPT_OFF, "-off:", OPTION_JOINED, "ADP", "ignore them"},
     {OPT_RIF, "-rif", OPTION_OPTIONAL, "FILE", "number regions through a region information file (default: RIF)"},
+    {OPT_FILTER, "-filter", OPTION_VALUE, "FILE", "obey the include and exclude rules in FILE; may be repeated"},
+    {OPT_USE, "-use", OPTION_VALUE, "RESULT",
+     "leave out the routines that this run found tiny and hot; may be repeated"},
     {OPT_EXPLAIN, "-explain", OPTION_FLAG, NULL, "list each region, and each procedure left alone with the reason"},
     {OPT_SETTINGS, "-settings", OPTION_FLAG, NULL, "print the settings in force"},
     {OPT_INCLUDE, "-I", OPTION_VALUE, "DIR", "look in DIR for included files"},
@@ -50,6 +53,11 @@ static const struct manual_section sections[] = {
                    " !adp$ profile NAME begin    all up to\n"
                    " !adp$ end profile [NAME]\n\n"
                    "No jump but RETURN may enter or leave such a region."},
+    {"FILTERS", "Each line is a rule, in any letter case. The last rule that matches decides.\n\n"
+                " exclude DOT GRID::INIT UTIL::*   by name, with the wildcards * ? [ ]\n"
+                " exclude file vendor/* *_gen.f90  by file\n"
+                " include INIT@ocean.f90           by both\n\n"
+                "pat_filter prints the rules that -use applies."},
     {"ENVIRONMENT", "PAT_FC names the compiler whose preprocessor is used; the default is gfortran."},
 };
 

@@ -14,6 +14,8 @@ enum option_id {
     OPT_ON,
     OPT_OFF,
     OPT_RIF,
+    OPT_FILTER,
+    OPT_USE,
     OPT_EXPLAIN,
     OPT_SETTINGS,
     OPT_HPF,

@@ -3,6 +3,7 @@ fadapt_fadapt_SOURCES = \
 	fadapt/command.c fadapt/command.h \
 	fadapt/explain.c fadapt/explain.h \
 	fadapt/main.c \
+	fadapt/rules.c fadapt/rules.h \
 	fadapt/settings.c fadapt/settings.h \
 	fadapt/translate.c fadapt/translate.h \
 	fadapt/emit/emit.c fadapt/emit/emit.h \

@@ -75,7 +75,7 @@ int main(int argc, char **argv)
     settings_read(&settings, argv + 1);
     if (settings.show)
         settings_print(&settings);
-    bool done = translate_all(&settings);
+    bool done = rules_load(&settings.choices.rules) && translate_all(&settings);
     settings_free(&settings);
     return finish_output(done ? STATUS_DONE : STATUS_FAILED);
 }

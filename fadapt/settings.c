@@ -131,6 +131,12 @@ static void take_option(struct settings *settings, int id, const struct option_p
     case OPT_RIF:
         settings->rif = parser->value ? parser->value : "RIF";
         break;
+    case OPT_FILTER:
+        ARRAY_PUSH(settings->choices.rules.filter_paths, parser->value);
+        break;
+    case OPT_USE:
+        ARRAY_PUSH(settings->choices.rules.result_paths, parser->value);
+        break;
     case OPT_EXPLAIN:
         settings->explain = true;
         break;
@@ -188,6 +194,7 @@ void settings_print(const struct settings *settings)
     puts("-instr");
     print_topics(settings->choices.topics);
     puts(settings->choices.obey_adp ? "-on:ADP" : "-off:ADP");
+    rules_print(&settings->choices.rules);
     if (settings->rif != NULL)
         printf("-rif=%s\n", settings->rif);
     if (settings->output_file != NULL)
@@ -204,6 +211,7 @@ void settings_print(const struct settings *settings)
 
 void settings_free(struct settings *settings)
 {
+    rules_free(&settings->choices.rules);
     ARRAY_FREE(settings->files);
     ARRAY_FREE(settings->dialect.include_folders);
     ARRAY_FREE(settings->dialect.macros);

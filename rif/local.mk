@@ -9,6 +9,7 @@ rif_librif_la_SOURCES = \
 	rif/base/options.c rif/base/options.h \
 	rif/base/text.c rif/base/text.h \
 	rif/base/usage.c rif/base/usage.h \
+	rif/filter.h rif/filter_match.c rif/filter_read.c rif/filter_words.c rif/filter_words.h \
 	rif/format.h rif/read.c rif/write.c \
 	rif/kind.h \
 	rif/lock.c rif/lock.h \

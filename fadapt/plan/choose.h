@@ -3,11 +3,13 @@
 #define PAT_FADAPT_CHOOSE_H
 
 #include "fadapt/plan/topic.h"
+#include "fadapt/rules.h"
 #include "rif/kind.h"
 
 struct choices {
     unsigned topics;
     bool obey_adp;
+    struct rules rules;
 };
 
 /* What a directive in a procedure, or else in its module, asks for. */

@@ -1,0 +1,101 @@
+#include "fadapt/rules.h"
+
+#include "rif/base/file.h"
+#include "rif/base/message.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Results are read by a program of its own, since loading HDF5 would slow down every start of fadapt. */
+#define HELPER "pat_filter"
+
+/* The one installed with this fadapt, or else whichever is on the PATH. The caller frees it. */
+static char *find_helper(void)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    char *beside = self ? xasprintf("%.*s" HELPER, (int)(path_base(self) - self), self) : NULL;
+    free(self);
+    if (beside != NULL && access(beside, X_OK) == 0)
+        return beside;
+    free(beside);
+    return xstrdup(HELPER);
+}
+
+static bool run_helper(const struct rules *rules, int output)
+{
+    char *helper = find_helper();
+    ARRAY(const char *) words = {0};
+    ARRAY_PUSH(words, helper);
+    ARRAY_PUSH(words, "--");
+    ARRAY_FOR(path, rules->result_paths)
+        ARRAY_PUSH(words, *path);
+    ARRAY_PUSH(words, NULL);
+
+    posix_spawn_file_actions_t redirection;
+    posix_spawn_file_actions_init(&redirection);
+    posix_spawn_file_actions_adddup2(&redirection, output, STDOUT_FILENO);
+    pid_t child = 0;
+    int status = 0, cause = posix_spawnp(&child, helper, &redirection, NULL, (char **)words.items, environ);
+    posix_spawn_file_actions_destroy(&redirection);
+    ARRAY_FREE(words);
+    free(helper);
+    if (cause != 0)
+        return report_error("-use: cannot run " HELPER ": %s; install it beside fadapt", strerror(cause));
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    return status == 0 || report_error("-use needs the result or spool of a run; in a build of several folders, give "
+                                       "its absolute path");
+}
+
+static bool learn(struct rules *rules)
+{
+    int output = memfd_create(HELPER, MFD_CLOEXEC);
+    if (output < 0)
+        return report_error("-use: cannot make a temporary file: %s", strerror(errno));
+    char *path = xasprintf("/proc/self/fd/%d", output);
+    bool done = run_helper(rules, output) && filter_read(&rules->learned, path);
+    free(path);
+    close(output);
+    return done;
+}
+
+static bool only_includes(const struct filter *filter)
+{
+    ARRAY_FOR(rule, filter->rules)
+        if (rule->excludes)
+            return false;
+    return filter->rules.count > 0;
+}
+
+bool rules_load(struct rules *rules)
+{
+    ARRAY_FOR(path, rules->filter_paths)
+        if (!filter_read(&rules->given, *path))
+            return false;
+    if (rules->result_paths.count > 0)
+        return learn(rules);
+    if (only_includes(&rules->given))
+        report_warning("%s changes nothing, since all is included from the start; put exclude * above its rules",
+                       rules->filter_paths.items[0]);
+    return true;
+}
+
+void rules_print(const struct rules *rules)
+{
+    ARRAY_FOR(path, rules->filter_paths)
+        printf("-filter=%s\n", *path);
+    ARRAY_FOR(path, rules->result_paths)
+        printf("-use=%s\n", *path);
+}
+
+void rules_free(struct rules *rules)
+{
+    ARRAY_FREE(rules->filter_paths);
+    ARRAY_FREE(rules->result_paths);
+    filter_free(&rules->given);
+    filter_free(&rules->learned);
+}
