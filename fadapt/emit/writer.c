@@ -6,8 +6,9 @@
 
 #define FORMAT_VERSION 1
 
-/* Text further right than this is resumed here, so that a very long line is not padded again and again. */
-#define PADDING_MOST 256
+/* Text further right is resumed here. A very long line is then not padded again and again, and one that is too long
+ * for the compiler stays an error instead of passing for blank. */
+#define PADDING_MOST (FREE_LINE_LENGTH - 1)
 
 static void add_marker(struct writer *writer, uint32_t file, uint32_t number)
 {
@@ -45,6 +46,8 @@ void writer_end_line(struct writer *writer)
 struct writer writer_start(const struct source *source, struct text *output)
 {
     struct writer writer = {.source = source, .output = output};
+    /* Under -fpreprocessed, gfortran takes the first two lines for markers, and spoils one that is not. */
+    add_marker(&writer, source->main_file, 1);
     add_marker(&writer, source->main_file, 1);
     if (!source->instrumented) {
         text_printf(output, "%s%d", INSTRUMENTED_MARK, FORMAT_VERSION);

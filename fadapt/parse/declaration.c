@@ -111,6 +111,8 @@ void declarations_read(struct declarations *declarations, const struct tree *tre
             declarations->private_by_default = true;
         else if (statement->kind == S_ACCESS)
             read_declaration(declarations, statement, unsure);
+        else if (strcmp(statement->text, "SAVE") == 0)
+            declarations->saves_all = true;
     }
 }
 

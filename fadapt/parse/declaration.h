@@ -24,7 +24,7 @@ struct declarations {
     ARRAY(unsigned) facts;
     ARRAY(struct span) whole_modules; /* used without ONLY and renames */
     enum implicit implicit;
-    bool private_by_default;
+    bool private_by_default, saves_all;
 };
 
 void declarations_read(struct declarations *declarations, const struct tree *tree, const struct node *unit);

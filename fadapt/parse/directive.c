@@ -108,24 +108,27 @@ static const struct directive openacc[] = {
     {0},
 };
 
-static const char *skip_words(const char *text, const char *words)
+/* How much of TEXT the WORDS match; 0 unless all of them do. */
+static size_t match_words(const char *text, const char *words)
 {
+    size_t length = 0;
     for (; *words != '\0'; words++)
-        if (*words != ' ' && to_upper(*words) != *text++)
-            return NULL;
-    return text;
+        if (*words != ' ' && to_upper(*words) != text[length++])
+            return 0;
+    return length;
 }
 
 const struct directive *directive_find(enum channel channel, const char **text)
 {
     const struct directive *best = NULL;
-    const char *start = *text;
+    size_t longest = 0;
     for (const struct directive *entry = channel == CHANNEL_OMP ? openmp : openacc; entry->name != NULL; entry++) {
-        const char *rest = skip_words(start, entry->name);
-        if (rest != NULL && rest > *text) {
+        size_t length = match_words(*text, entry->name);
+        if (length > longest) {
             best = entry;
-            *text = rest;
+            longest = length;
         }
     }
+    *text += longest;
     return best;
 }

@@ -10,6 +10,7 @@
 %locations
 %param {struct parser *parser}
 %expect 0
+%initial-action { @$ = (struct extent){0, UINT32_MAX}; }
 
 %code requires {
 #include "fadapt/parse/parser.h"

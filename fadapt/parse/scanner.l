@@ -59,7 +59,7 @@ GOTO{P}{REST}                                           return S_COMPUTED_GOTO;
 GOTO{NAME}(,?{P})?\n                                    return S_ASSIGNED_GOTO;
 ASSIGN{LABEL}TO{NAME}\n                                 return S_ASSIGN;
 READ{REST}                                              return S_READ;
-(WRITE{P}|PRINT|TYPE[*0-9']){REST}                      return S_WRITE;
+(WRITE{P}|PRINT|TYPE([*0-9']|{NAME},)){REST}            return S_WRITE;
 OPEN{P}\n                                               return S_OPEN;
 CLOSE{P}\n                                              return S_CLOSE;
 (INQUIRE{P}|WAIT{P}|REWIND|BACKSPACE|ENDFILE|FLUSH){REST} return S_OTHER_IO;

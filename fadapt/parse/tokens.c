@@ -6,7 +6,7 @@ static uint32_t statement_count(const struct parser *parser)
     return (uint32_t)parser->tree->script.sentences.count;
 }
 
-/* The first statement after INDEX that is no comment, or NULL. */
+/* The first statement after STATEMENT that is no comment, or NULL. */
 static const struct statement *following(const struct parser *parser, const struct statement *statement)
 {
     const struct statement *end = parser->tree->statements + statement_count(parser);
@@ -16,21 +16,16 @@ static const struct statement *following(const struct parser *parser, const stru
     return NULL;
 }
 
-static bool is_kind(const struct statement *statement, enum statement_kind kind)
-{
-    return statement != NULL && statement->kind == kind;
-}
-
 static bool closes(const struct statement *statement, const struct statement *opener)
 {
-    return is_kind(statement, S_END_DIRECTIVE) && statement->directive == opener->directive;
+    return statement != NULL && statement->kind == S_END_DIRECTIVE && statement->directive == opener->directive;
 }
 
 /* A directive may govern just one BLOCK construct, and then needs no END. */
 static bool governs_lone_block(const struct parser *parser, const struct statement *directive)
 {
     const struct statement *statement = following(parser, directive);
-    if (!is_kind(statement, S_BLOCK) || directive->sentence->channel != CHANNEL_OMP)
+    if (statement == NULL || statement->kind != S_BLOCK || directive->sentence->channel != CHANNEL_OMP)
         return false;
     for (int depth = 0; statement != NULL && depth <= NESTING_LIMIT; statement = following(parser, statement)) {
         depth += (statement->kind == S_BLOCK) - (statement->kind == S_END_BLOCK || statement->kind == S_END_BLOCK_DATA);
@@ -46,11 +41,14 @@ static int atomic_token(const struct parser *parser, const struct statement *dir
         LONGEST_ATOMIC = 6 /* statements, in a compare with capture */
     };
     const struct statement *statement = following(parser, directive);
-    for (int i = 0; i < LONGEST_ATOMIC && statement != NULL && statement->directive == NULL; i++)
+    bool compares = statement != NULL && statement->kind == S_IF_THEN, captures_in_else = false;
+    for (int i = 0; i < LONGEST_ATOMIC && statement != NULL && statement->directive == NULL; i++) {
+        captures_in_else |= compares && i == 2 && statement->kind == S_ELSE;
         statement = following(parser, statement);
+    }
     if (closes(statement, directive))
         return TOKEN_OVER_BLOCK;
-    return find_word(directive->action, "CAPTURE") ? TOKEN_OVER_TWO : TOKEN_OVER_ONE;
+    return find_word(directive->action, "CAPTURE") && !captures_in_else ? TOKEN_OVER_TWO : TOKEN_OVER_ONE;
 }
 
 static int directive_token(const struct parser *parser, const struct statement *statement)

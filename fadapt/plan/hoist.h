@@ -1,4 +1,4 @@
-/* Computes integer expressions into new variables before a parallel region, of which each thread gets a copy. */
+/* Computes expressions into new variables before a parallel region, of which each thread gets a copy. */
 #ifndef PAT_FADAPT_HOIST_H
 #define PAT_FADAPT_HOIST_H
 
@@ -7,7 +7,8 @@
 struct hoisted {
     const char *name;
     struct span expression;
-    struct span like; /* the loop variable whose kind it has; none for an expression of the directive */
+    const char *type;
+    bool of_loop; /* else of the directive, which only OpenMP reads */
     uint32_t statement;
 };
 
@@ -20,7 +21,7 @@ struct hoister {
 };
 
 /* The name to write in place of EXPRESSION; NULL if that is empty or a plain number. */
-const char *hoist_from_directive(struct hoister *hoister, struct span expression);
+const char *hoist_from_directive(struct hoister *hoister, struct span expression, const char *type);
 /* The bounds and step of the DO statement over VARIABLE. Call it for the outermost loop first. */
 void hoist_from_loop(struct hoister *hoister, uint32_t statement, struct span variable);
 

@@ -97,7 +97,7 @@ void labels_note(struct planner *planner, uint32_t statement)
 void labels_place(struct planner *planner, uint32_t statement)
 {
     uint32_t number = planner_statement(planner, statement)->sentence->label;
-    if (number != 0)
+    if (planner->labels[number].defined)
         planner->labels[number].region = planner->region;
 }
 

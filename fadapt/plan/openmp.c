@@ -149,6 +149,10 @@ static void walk_inside(struct planner *planner, const struct construct *constru
     const struct node *node = construct->node;
     const struct treatment *treatment = construct->treatment;
     struct request wait = wait_request(node, treatment->wait_kind, request.topics);
+    /* A BLOCK directly after the directive would be its whole body, and leave no room for a call. */
+    if (request.topics != 0 && construct->head->directive->shape == SHAPE_BLOCK && node->body != NULL &&
+        node->body->kind == NODE_BLOCK)
+        add_statement(planner, after(node->first), false, "continue");
     if (treatment->waiting == WAIT_AT_START)
         close_region(planner, after(node->first), open_region(planner, before(node->first), wait));
     if (treatment->layout != LAYOUT_INSIDE || construct->cancelled)

@@ -49,7 +49,7 @@ static void begin_procedure(struct planner *planner, const struct scope *scope, 
     planner->region = NO_REGION;
     planner->jumps.count = 0;
     planner->has_teams = false;
-    planner->can_declare = UNASKED;
+
     planner->temporaries = planner->alternate_returns = 0;
     planner->doubt = NULL;
 }
@@ -74,6 +74,7 @@ static void plan_units(struct planner *planner, const struct node *unit, const s
             add_omission(planner, name, unit->first, hindrance, false);
         else
             plan_procedure(planner, qualifier, wish);
+        planner->scope = NULL;
         bool outside_module = host == NULL && unit->kind != NODE_MODULE;
         if (unit->contained != NULL)
             plan_units(planner, unit->contained, &scope,

@@ -19,12 +19,6 @@ struct label {
     bool format; /* no jump can lead there */
 };
 
-enum answer {
-    UNASKED,
-    YES,
-    NO
-};
-
 struct planner {
     /* For the whole file: */
     const struct tree *tree;
@@ -41,8 +35,8 @@ struct planner {
     const char *name;
     struct anchor declarations;
     bool own_probes, has_teams;
-    enum answer can_declare; /* variables of fadapt's */
-    uint32_t region;         /* the innermost that is open */
+
+    uint32_t region; /* the innermost that is open */
     ARRAY(struct jump) jumps;
     ARRAY(uint32_t) labels_used;
     uint32_t last_fresh_label, temporaries, alternate_returns;

@@ -31,7 +31,20 @@ static void inspect(struct planner *planner, uint32_t index)
     const char *obscurity = statement_obscurity(planner_statement(planner, index));
     if (obscurity != NULL)
         doubt(planner, index, obscurity);
-    labels_note(planner, index);
+}
+
+/* A type or an interface body has labels of its own. */
+static void note_labels(struct planner *planner, const struct procedure *procedure)
+{
+    const struct node *unit = procedure->unit;
+    if (unit->headed)
+        labels_note(planner, unit->first);
+    for (const struct node *item = unit->body; item != NULL; item = item->next)
+        for (uint32_t i = item->first; i <= item->last && item->kind != NODE_TYPE && item->kind != NODE_INTERFACE; i++)
+            labels_note(planner, i);
+    labels_note(planner, procedure->end);
+    if (procedure->end != unit->last)
+        labels_note(planner, unit->last);
 }
 
 static void inspect_all(struct planner *planner, const struct procedure *procedure)
@@ -41,8 +54,7 @@ static void inspect_all(struct planner *planner, const struct procedure *procedu
         inspect(planner, unit->first - 1);
     for (uint32_t index = unit->first; index <= procedure->end; index++)
         inspect(planner, index);
-    if (procedure->end != unit->last)
-        labels_note(planner, unit->last);
+    note_labels(planner, procedure);
 }
 
 /* The probes are declared in the procedure, so its own code must not use their names. */
@@ -134,7 +146,7 @@ static void plan_body(struct planner *planner, struct procedure *procedure)
             plan_entry(planner, procedure, item, executing ? item->first : start);
         else if (executing)
             walk_item(planner, item, (struct context){0});
-        else
+        else if (item->kind == NODE_STATEMENT)
             labels_place(planner, item->first);
     }
     plan_end(planner, procedure);

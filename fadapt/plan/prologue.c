@@ -77,7 +77,7 @@ static const struct node *first_reassigned(const struct planner *planner, const 
         if (statement->kind != S_ASSIGNMENT || *name.to != '(')
             continue;
         uint32_t number = intern_find(&names, name.from, (size_t)span_length(name));
-        if (number != INTERN_NONE && (found == NULL || definitions.items[number]->first < found->first)) {
+        if (number < definitions.count && (found == NULL || definitions.items[number]->first < found->first)) {
             found = definitions.items[number];
         } else if (number == INTERN_NONE && item != end) {
             intern_add(&names, name.from, (size_t)span_length(name));

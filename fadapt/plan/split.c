@@ -1,5 +1,6 @@
-/* gfortran evaluates a combined construct's loop bounds and chunk size once, before the team starts. In the inner half
- * of a split, each thread would evaluate them, and among private variables. So they are computed beforehand. */
+/* Unless the loop is static, ordered or SIMD, gfortran evaluates a combined construct's bounds and chunk size once,
+ * before the team starts. In the inner half of a split each thread would evaluate them, and among private variables.
+ * So they are computed beforehand. */
 #include "fadapt/plan/split.h"
 
 #include "fadapt/plan/hoist.h"
@@ -17,6 +18,7 @@ struct splitter {
     struct planner *planner;
     const struct statement *head;
     bool simd, has_lastprivate;
+    bool early_bounds;
     struct text outer, inner;
     struct intern listed; /* variables that a clause of the outer half names */
     struct text shared;
@@ -112,27 +114,54 @@ static void take_variables(struct splitter *splitter, const struct clause *claus
     }
 }
 
-/* The expression that ends a clause of the inner half; empty if there is none. */
-static struct span expression_of(const struct clause *clause)
+/* What follows any modifiers in a SCHEDULE clause. */
+static const char *schedule_kind(const struct clause *clause)
 {
-    struct span expression = clause->arguments;
-    const char *colon = find_outside(expression.from, ":");
-    const char *mark = expression.to;
-    if (is(clause, "SCHEDULE"))
-        mark = find_outside(*colon == ':' ? colon : expression.from, ",");
-    else if (is(clause, "LINEAR"))
-        mark = colon;
-    else if (is(clause, "FILTER"))
-        return expression;
-    return (struct span){mark < expression.to ? mark + 1 : expression.to, expression.to};
+    const char *colon = find_outside(clause->arguments.from, ":");
+    return *colon == ':' ? colon + 1 : clause->arguments.from;
+}
+
+static bool has_early_bounds(const struct statement *head)
+{
+    const char *at = head->action;
+    for (struct clause clause; next_clause(&at, &clause) && clause.name != NULL;)
+        if (is(&clause, "ORDERED") || (is(&clause, "SCHEDULE") && skip_prefix(schedule_kind(&clause), "STATIC")))
+            return false;
+    return !ends_with(head->directive->name, "simd");
+}
+
+/* The chunk size that ends a SCHEDULE clause; empty if there is none. */
+static struct span chunk_of(const struct clause *clause)
+{
+    const char *end = clause->arguments.to;
+    const char *comma = is(clause, "SCHEDULE") ? find_outside(schedule_kind(clause), ",") : end;
+    return (struct span){comma < end ? comma + 1 : end, end};
+}
+
+/* Unless it names one of them, a condition holds for both the team and the SIMD lanes. */
+static void take_simd_condition(struct splitter *splitter, const struct clause *clause)
+{
+    const char *own = skip_prefix(clause->arguments.from, "SIMD:");
+    struct span condition = {own ? own : clause->arguments.from, clause->arguments.to};
+    const char *value = hoist_from_directive(&splitter->hoister, condition, "logical");
+    value = value ? value : planner_spelling(splitter->planner, condition);
+    text_printf(&splitter->inner, " if(%s)", value);
+    if (own == NULL)
+        text_printf(&splitter->outer, " if(%s)", value);
 }
 
 static void take_clause(struct splitter *splitter, const struct clause *clause)
 {
+    if (is(clause, "IF") && splitter->simd && splitter->head->directive->role == ROLE_DO &&
+        !skip_prefix(clause->arguments.from, "PARALLEL:")) {
+        take_simd_condition(splitter, clause);
+        return;
+    }
     enum side side = side_of(splitter, clause);
     struct text *directive = side == SIDE_OUTER ? &splitter->outer : &splitter->inner;
-    struct span expression = expression_of(clause);
-    const char *value = hoist_from_directive(&splitter->hoister, expression);
+    struct span expression = chunk_of(clause);
+    const char *value =
+        splitter->early_bounds ? hoist_from_directive(&splitter->hoister, expression, "integer(8)") : NULL;
     struct span kept = {clause->whole.from, value ? expression.from : clause->whole.to};
     text_printf(directive, " %s%s%s", planner_spelling(splitter->planner, kept), value ? value : "", value ? ")" : "");
     if (side == SIDE_SHARED || is(clause, "SHARED") || strstr(clause->name, "PRIVATE") || is(clause, "REDUCTION"))
@@ -145,10 +174,8 @@ static const char *clause_obstacle(const struct splitter *splitter)
     for (struct clause clause; next_clause(&at, &clause);) {
         if (clause.name == NULL || (clause.arguments.from != clause.whole.to && clause.whole.to[-1] != ')'))
             return "it has a clause that fadapt cannot place; write PARALLEL as a directive of its own";
-        if (is(&clause, "IF") && splitter->simd && splitter->head->directive->role == ROLE_DO &&
-            !skip_prefix(clause.arguments.from, "PARALLEL:"))
-            return "its IF also governs SIMD; write IF (PARALLEL: ...)";
-        if (is(&clause, "COLLAPSE") && skip_digits(clause.arguments.from) != clause.arguments.to)
+        if (is(&clause, "COLLAPSE") && (splitter->early_bounds || splitter->simd) &&
+            skip_digits(clause.arguments.from) != clause.arguments.to)
             return "its COLLAPSE has no plain number; write PARALLEL as a directive of its own";
     }
     return NULL;
@@ -193,11 +220,13 @@ static const char *take_loops(struct splitter *splitter, const struct node *node
         const struct statement *statement = tree_head(splitter->planner->tree, loop);
         const char *control = do_label(statement).to;
         struct span variable = name_at(control + (*control == ','));
-        if (*variable.to != '=' || statement->sentence->partly_conditional ||
-            statement->sentence->conditional != splitter->hoister.conditional ||
-            labels_lead_to(splitter->planner, loop->first))
+        bool plain = !statement->sentence->partly_conditional &&
+                     statement->sentence->conditional == splitter->hoister.conditional &&
+                     !labels_lead_to(splitter->planner, loop->first);
+        if (*variable.to != '=' || (splitter->early_bounds && !plain))
             return "its loop has an unusual form; write PARALLEL as a directive of its own";
-        hoist_from_loop(&splitter->hoister, loop->first, variable);
+        if (splitter->early_bounds)
+            hoist_from_loop(&splitter->hoister, loop->first, variable);
         if (splitter->simd)
             share(splitter, variable);
     }
@@ -230,6 +259,7 @@ const char *split_begin(struct planner *planner, const struct node *node, bool i
         .planner = planner,
         .head = head,
         .simd = over_loop && (head->directive->traits & TRAIT_SEALED) != 0,
+        .early_bounds = has_early_bounds(head),
         .has_lastprivate = find_word(head->action, "LASTPRIVATE(") != NULL,
         .hoister = {.planner = planner,
                     .conditional = !over_loop || planner_is_conditional(planner, governed_loop(node)->first)}};

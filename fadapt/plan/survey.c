@@ -98,6 +98,7 @@ void survey_make(struct survey *survey, const struct tree *tree)
     struct extent all = {0, (uint32_t)tree->script.sentences.count - 1};
     survey->mentions_dalib = extent_holds(tree, all, "DALIB_");
     survey->mentions_pat = extent_holds(tree, all, "PAT_");
+    survey->assigns_bit_size = extent_holds(tree, all, "BIT_SIZE=");
     survey->temporary_prefix = xstrdup("PAT_");
     for (unsigned n = 1; survey->mentions_pat && extent_holds(tree, all, survey->temporary_prefix); n++) {
         free(survey->temporary_prefix);

@@ -5,7 +5,7 @@
 #include "fadapt/parse/tree.h"
 
 struct survey {
-    bool mentions_dalib, mentions_pat;
+    bool mentions_dalib, mentions_pat, assigns_bit_size;
     char *temporary_prefix; /* begins no name in the file */
     struct intern device_procedures, simd_procedures;
 };

@@ -121,6 +121,11 @@ bool symbols_know(struct symbols *symbols, const struct scope *scope, struct spa
     return false;
 }
 
+bool symbols_save_all(struct symbols *symbols, const struct node *unit)
+{
+    return entry_of(symbols, unit)->declarations.saves_all;
+}
+
 static bool is_standard_module(struct span name)
 {
     static const char *const prefixes[] = {"ISO_C_BINDING", "ISO_FORTRAN_ENV", "IEEE_", "OMP_LIB", "MPI_F08"};

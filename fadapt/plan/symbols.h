@@ -19,6 +19,8 @@ void symbols_free(struct symbols *symbols);
 bool symbols_rule_out_function(struct symbols *symbols, const struct scope *scope, struct span name);
 /* Whether SCOPE or a host is known to declare or import NAME. */
 bool symbols_know(struct symbols *symbols, const struct scope *scope, struct span name);
+/* Whether UNIT has a SAVE statement without a list. */
+bool symbols_save_all(struct symbols *symbols, const struct node *unit);
 /* Whether UNIT uses all of a module whose names cannot be known. */
 bool symbols_import_blindly(struct symbols *symbols, const struct node *unit);
 

@@ -93,9 +93,10 @@ static void read_margin(struct card *card, const char *line, const char *at)
 /* Where the label field goes on after any comment mark or sentinel; NULL for a line without fields. */
 static const char *read_fixed_mark(const struct source *source, struct card *card, const char *line)
 {
-    if (to_upper(*line) == 'D' && (source->dialect->d_lines_as_code || source->dialect->d_lines_as_comments)) {
-        card->channel = source->dialect->d_lines_as_code ? CHANNEL_CODE : CHANNEL_COMMENT;
-        return source->dialect->d_lines_as_code ? line + 1 : NULL;
+    bool debug = to_upper(*line) == 'D';
+    if (debug && source->dialect->d_lines_as_comments) {
+        card->channel = CHANNEL_COMMENT;
+        return NULL;
     }
     if (to_upper(*line) == 'C' || *line == '*' || *line == '!') {
         card->channel = sentinel_channel(line);
@@ -106,13 +107,14 @@ static const char *read_fixed_mark(const struct source *source, struct card *car
             return line + SENTINEL_LENGTH;
         return card->conditional ? line + 2 : NULL;
     }
-    const char *first = skip_blanks(line);
+    const char *margin = debug && source->dialect->d_lines_as_code ? line + 1 : line;
+    const char *first = skip_blanks(margin);
     if (*first == '!' && (first != line + FIXED_MARGIN - 1 || memchr(line, '\t', FIXED_MARGIN - 1))) {
         card->channel = sentinel_channel(first) == CHANNEL_ADP ? CHANNEL_ADP : CHANNEL_COMMENT;
         card->from = card->channel == CHANNEL_ADP ? first + SENTINEL_LENGTH : first;
         return NULL;
     }
-    return line;
+    return margin;
 }
 
 static struct card read_fixed(const struct source *source, const char *line, const char *end)
@@ -134,7 +136,7 @@ static struct card read_fixed(const struct source *source, const char *line, con
 struct card card_read(const struct source *source, const char *line, const char *end)
 {
     if (*line == '#')
-        return cpp_card(line);
+        return source->dialect->preprocessed ? (struct card){.channel = CHANNEL_COMMENT} : cpp_card(line);
     return source->fixed_form ? read_fixed(source, line, end) : read_free(source, line, end);
 }
 
@@ -157,10 +159,10 @@ static const char *skip_include_keyword(const struct source *source, const char 
 
 char *card_included_name(const struct source *source, const struct card *card)
 {
-    if (card->channel != CHANNEL_CODE || (!card->bad_label && (card->continues || card->label != 0)))
+    if (card->channel != CHANNEL_CODE)
         return NULL;
     /* gfortran takes an INCLUDE that begins in the label field too. */
-    const char *quote = skip_include_keyword(source, card->bad_label ? card->margin : card->from);
+    const char *quote = skip_include_keyword(source, source->fixed_form ? card->margin : card->from);
     if (quote == NULL || quote >= card->to || (*quote != '\'' && *quote != '"'))
         return NULL;
     const char *close = memchr(quote + 1, *quote, (size_t)(card->to - quote - 1));

@@ -113,7 +113,7 @@ static bool precedes_constant(const char *first, const char *digits)
     if (digits - keyword >= (ptrdiff_t)strlen("FORMAT(") && strncmp(keyword, "FORMAT(", strlen("FORMAT(")) == 0)
         return true;
     if (digits[-1] != '*')
-        return strchr("(,/=+-.<>", digits[-1]) != NULL;
+        return strchr("([,/=+-.<>", digits[-1]) != NULL;
     while (is_letter(*keyword))
         keyword++;
     return keyword != digits - 1;
@@ -242,8 +242,17 @@ static void take_card(struct joiner *joiner, const struct card *card, const stru
     pad_hollerith(joiner, card);
 }
 
+/* In free form, a sentinel without a blank after it counts only on a continuation line. */
+static bool is_stray_sentinel(const struct joiner *joiner, const struct card *card)
+{
+    bool has_sentinel = card->conditional || card->channel == CHANNEL_OMP || card->channel == CHANNEL_ACC;
+    return has_sentinel && !joiner->source->fixed_form && !joiner->awaits_more && !is_blank(*card->from);
+}
+
 static bool is_heard(const struct joiner *joiner, const struct card *card)
 {
+    if (is_stray_sentinel(joiner, card))
+        return false;
     if (card->channel == CHANNEL_OMP || card->conditional)
         return card->channel != CHANNEL_COMMENT && joiner->sentinels.openmp;
     if (card->channel == CHANNEL_ACC)

@@ -11,8 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct loader {
     struct source *source;
     unsigned depth, includes;
@@ -39,15 +37,11 @@ static struct place reading_place(const struct source *source, const struct read
 
 static bool read_text(const char *path, struct text *contents)
 {
-    if (!file_read(path, SOURCE_BYTES_LIMIT, contents)) {
-        if (errno == EFBIG)
-            return report_error("%s is over the limit of %u MB; split it", path, SOURCE_BYTES_LIMIT >> 20);
-        return report_error("cannot read %s: %s; check its name and permissions", path, strerror(errno));
-    }
-    const char *bytes = text_string(contents);
-    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
-        return report_error_at((struct place){path, 1, 1}, "this file is UTF-16; save it as UTF-8 or ASCII");
-    return true;
+    if (file_read(path, SOURCE_BYTES_LIMIT, contents))
+        return true;
+    if (errno == EFBIG)
+        return report_error("%s is over the limit of %u MB; split it", path, SOURCE_BYTES_LIMIT >> 20);
+    return report_error("cannot read %s: %s; check its name and permissions", path, strerror(errno));
 }
 
 /* The compiler skips these bytes wherever they stand. */
@@ -63,6 +57,16 @@ static void drop_ignored_bytes(struct text *contents)
     }
     if (contents->length == 0 || contents->bytes[contents->length - 1] != '\n')
         text_add_char(contents, '\n');
+}
+
+/* With its NULs gone, plain text in UTF-16 reads like ASCII, as it does to the compiler. */
+static const char *skip_byte_order_mark(const char *line)
+{
+    static const char *const marks[] = {"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (*line == *marks[i] && starts_with(line, marks[i]))
+            return line + strlen(marks[i]);
+    return line;
 }
 
 /* Obey a line like: # 12 "file" 2 */
@@ -194,8 +198,7 @@ static bool add_lines(struct loader *loader, struct text *contents, struct readi
     const char *limit = contents->bytes + contents->length;
     for (const char *line = contents->bytes, *end; line < limit; line = end + 1) {
         bool first = line == contents->bytes && loader->depth == 0;
-        if (*line == *BYTE_ORDER_MARK && starts_with(line, BYTE_ORDER_MARK))
-            line += strlen(BYTE_ORDER_MARK);
+        line = skip_byte_order_mark(line);
         end = rawmemchr(line, '\n');
         if (follow_marker(loader->source, line, &reading)) {
             intern_string(&loader->marked_files, intern_key(&loader->source->files, reading.file));

@@ -1,14 +1,14 @@
 ! trap: an ENTRY may stand above declarations and statement functions, where no call can follow it.
-! calls: EARLY=1 FIRST=1 SECOND=2 HALF=1 TWICE=1 LEAF=3
-! path: EARLY/SECOND/LEAF=2
+! calls: EARLY=1 FIRST=1 OTHER=2 HALF=1 TWICE=1 LEAF=3
+! path: EARLY/OTHER/LEAF=2
       PROGRAM EARLY
       CALL FIRST(1)
-      CALL SECOND(2)
-      CALL SECOND(3)
+      CALL OTHER(2)
+      CALL OTHER(3)
       PRINT *, HALF(3.0), TWICE(3.0)
       END
       SUBROUTINE FIRST(K)
-      ENTRY SECOND(K)
+      ENTRY OTHER(K)
       INTEGER K
       NEXT(I) = I + 1
       CALL LEAF(NEXT(K))

@@ -30,7 +30,7 @@ contains
     integer :: interface, functional(k)
     interface = k
     functional = interface
-    if (k == 1) goto 99
+    if (k == 1) return
     data: block
       call inner
     end block data
@@ -38,7 +38,7 @@ contains
     subroutine inner
       print *, functional
     end subroutine
-99 end subroutine
+  end subroutine
 end module subroutines
 
 program separate

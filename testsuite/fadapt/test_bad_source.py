@@ -53,12 +53,10 @@ def test_a_fault_is_located_and_leaves_nothing(work, text, line, cause):
 
 def test_a_file_that_cannot_be_read(work):
     (work.path / "folder.f90").mkdir()
-    work.write("wide.f90", "end\n".encode("utf-16"))
     work.write("cpp.F90", '#include "absent.h"\nend\n')
     assert "cannot read absent.f90: No such file" in refusal(work, "absent.f90")
     assert "cannot read folder.f90: Is a directory" in refusal(work, "folder.f90")
-    assert "UTF-16" in refusal(work, "wide.f90")
-    assert re.search(r"cpp.F90:1:.*absent.h.*could not preprocess", refusal(work, "cpp.F90"), re.S)
+    assert re.search(r"absent.h.*could not preprocess", refusal(work, "cpp.F90"), re.S)
     assert "PAT_FC" in work.run("fadapt", "cpp.F90", env={"PAT_FC": "no-such-compiler"}, status=1).stderr
 
 

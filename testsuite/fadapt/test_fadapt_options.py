@@ -9,7 +9,9 @@ SOURCE = "      subroutine s\n      end\n"
 def test_output_names(work):
     for name in ("a.f", "src/b.F90", "c.fpp"):
         work.write(name, SOURCE.encode())
-    work.run("fadapt", "-INSTR", "-dsp=no", "-args=single", "-O2", "-g", "-Wall", "-std=f95", "a.f", "src/b.F90", "c.fpp")
+    work.run(
+        "fadapt", "-INSTR", "-dsp=no", "-args=single", "-O2", "-g", "-Wall", "-std=f95", "a.f", "src/b.F90", "c.fpp"
+    )
     work.run("fadapt", "-od", "out", "a.f", "src/b.F90")
     made = {str(path.relative_to(work.path)) for path in work.path.rglob("*.*")} - {"a.f", "src/b.F90", "c.fpp"}
     assert made == {"a_adp.f", "b_adp.f90", "c_adp.f", "out/a.f", "out/b.f90"}
@@ -59,7 +61,9 @@ def test_a_damaged_rif_or_an_unwritable_output_changes_nothing(work):
 
 def test_a_conditional_on_a_macro_that_was_not_given_is_warned_of(work):
     work.write("guard.h", "#ifndef GUARD\n#define GUARD\n#endif\n")
-    work.write("a.F90", '#include "guard.h"\n#if defined(A) && B > 1 || __GFORTRAN__\n#elif defined _OPENMP\n#endif\nend\n')
+    work.write(
+        "a.F90", '#include "guard.h"\n#if defined(A) && B > 1 || __GFORTRAN__\n#elif defined _OPENMP\n#endif\nend\n'
+    )
     messages = instrumented(work, "a.F90", "-D", "B=2")[1].splitlines()
     assert [message.split()[:3] for message in messages] == [
         ["a.F90:2:1:", "warning:", "A"],

@@ -15,7 +15,7 @@ LOOPS = """
           if (j > i) cycle rows
           if (j == 2) cycle
           if (i == 3 .and. limit == 2) exit rows
-          do while (.true.) ! loop=10
+          do while (.true.) ! loop=9
             if (i == 4) goto 10
             exit
           end do
@@ -110,7 +110,9 @@ def test_regions_count_and_close_on_every_way_out(work, name, text):
 
 
 def test_a_loop_that_a_jump_enters_is_no_region(work):
-    work.write("a.f", "      GO TO 10\n      DO 10 I = 1, 2\n   10 CONTINUE\n      DO J = 1, 2\n      END DO\n      END\n")
+    work.write(
+        "a.f", "      GO TO 10\n      DO 10 I = 1, 2\n   10 CONTINUE\n      DO J = 1, 2\n      END DO\n      END\n"
+    )
     text, messages = instrumented(work, "a.f", "-prof:LOOP")
     assert ("_loop_2" in text, "_loop_4" in text, messages) == (False, True, "")
 
@@ -189,6 +191,8 @@ def test_directives_override_the_options(work, options, names):
 
 
 def test_return_ends_a_user_region(work):
-    work.write("a.f90", "call s; call s\nend\nsubroutine s\n!adp$ profile begin begin\nreturn\n!adp$ end profile\nend\n")
+    work.write(
+        "a.f90", "call s; call s\nend\nsubroutine s\n!adp$ profile begin begin\nreturn\n!adp$ end profile\nend\n"
+    )
     measure_quietly(work, "a.f90")
     assert work.calls("calltree") == {"MAIN": 1, "MAIN/S": 2, "MAIN/S/BEGIN": 2}

@@ -82,6 +82,7 @@ COMBINED = """
       !$omp threadprivate(limit)
     contains
       integer function counted(k)
+        !$omp atomic
         evaluations = evaluations + 1
         counted = k
       end function
@@ -99,18 +100,23 @@ COMBINED = """
         a(i) = scratch(1); last = i; total = total + i
       end do
       print *, evaluations, i, last, total, a
-      !$omp parallel do num_threads(2), default(private), shared(a), schedule(static, chunk), if(n > 1) ! par=2
+      !$omp parallel do num_threads(2), default(private), shared(a), schedule(guided, chunk), if(n > 1) ! par=2
       do 10 i = 1, limit
     10  a(i) = -i
       print *, a
-      !$omp parallel do simd num_threads(2) default(none) shared(a) private(j) linear(step:chunk) reduction(max:n) ! par=2
+      !$omp parallel do simd num_threads(2) default(none) shared(a, n) private(j) if(n > 1) & ! par=2
+      !$omp linear(step:2) reduction(max:last)
       do i = 1, n
-        step = step + 2; j = step; a(i) = j; n = max(n, j)
+        step = step + 2; j = step; a(i) = j; last = max(last, j)
       end do
       !$omp end parallel do simd
-      print *, i, n, step, a
-      n = 4
-      !$omp parallel do num_threads(2) collapse(2) ordered default(none) shared(b) lastprivate(j) ! par=2
+      print *, i, last, step, a
+      n = 4; evaluations = 0
+      !$omp parallel do num_threads(2) schedule(static, chunk) ! par=2
+      do i = 1, counted(n)
+      end do
+      print *, evaluations
+      !$omp parallel do num_threads(2) collapse(2) ordered default(none) shared(b, n, chunk) lastprivate(j) ! par=2
       do 20 j = 1, n
       do 20 i = 1, chunk
         !$omp ordered
@@ -284,7 +290,7 @@ def test_nothing_is_put_where_it_is_illegal(work):
     "directive, inside, reason",
     [
         ("parallel", "!$omp cancel parallel", "CANCEL PARALLEL"),
-        ("parallel do simd if(n > 1)", "", "SIMD"),
+        ("parallel master taskloop", "", "TASKLOOP"),
         ("parallel do allocate(n) private(n)", "", "clause"),
     ],
 )

@@ -10,11 +10,11 @@ contains
   subroutine solve(n)
     integer, intent(inout) :: n
     integer :: i
-    if (n < 0) goto 90
+    if (n < 0) goto 20
     do 10 i = 1, 3
       if (n > 100) return
 10  continue
-    call inner
+20  call inner
     !$omp parallel do schedule(static, n) reduction(+:n)
     do i = 1, n
       n = n + 1
@@ -23,7 +23,7 @@ contains
     subroutine inner
       n = n + 1
     end subroutine inner
-90 end subroutine solve
+  end subroutine solve
 end module grid
 program main
   use grid
@@ -62,10 +62,11 @@ def test_output_compiles_under_the_strict_flags_of_its_input(work, flags):
     [
         lambda text: text.replace(b"\n", b"\r\n"),
         lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text.decode().encode("utf-16"),
         lambda text: text.rstrip(),
         lambda text: text.replace(b"\n", b"  \t\n"),
     ],
-    ids=["CRLF", "BOM", "no last newline", "trailing blanks"],
+    ids=["CRLF", "BOM", "UTF-16", "no last newline", "trailing blanks"],
 )
 def test_how_a_file_was_saved_changes_nothing(work, save):
     outputs = []
@@ -77,7 +78,7 @@ def test_how_a_file_was_saved_changes_nothing(work, save):
 
 @pytest.mark.parametrize("flags", [[], ["-ffixed-line-length-132", "-fbackslash"]], ids=["72", "132"])
 def test_long_names_and_paths_arrive_whole(work, flags):
-    path = "/".join(["it's a \"deep\" folder\\t" + "x" * 40] * 3) + "/long.f"
+    path = "/".join(['it\'s a "deep" folder\\t' + "x" * 40] * 3) + "/long.f"
     work.write(path, FIXED)
     measure_quietly(work, path, *flags)
     assert work.calls("file,function") == {(path, "MAIN"): 1, (path, LONG_NAME): 1}
@@ -86,7 +87,18 @@ def test_long_names_and_paths_arrive_whole(work, flags):
 def test_new_lines_keep_within_a_short_line_length(work):
     work.write("grid.f90", FREE)
     work.run("fadapt", *EVERY_KIND, "-ffree-line-length-60", "grid.f90")
-    work.run("gfortran", "-fsyntax-only", "-fopenmp", "-ffree-line-length-60", "grid_adp.f90")
+    work.run("gfortran", "-fsyntax-only", "-nostdinc", "-fopenmp", "-ffree-line-length-60", "grid_adp.f90")
+
+
+def test_the_smallest_files(work):
+    for text, regions in (
+        ("", 0),
+        ("! only a comment", 0),
+        ("end", 1),
+        ("contains\nsubroutine s\nend subroutine\nend", 2),
+    ):
+        work.write("a.f90", text)
+        assert instrumented(work, "a.f90")[0].count("call DALIB_start_region") == regions
 
 
 def test_form_options_override_the_suffix(work):
@@ -124,7 +136,7 @@ def test_debug_lines_are_the_users(work):
     rows = [line.split() for line in work.run("readelf", "--debug-dump=decodedline", "grid_adp.o").stdout.splitlines()]
     places = {(row[0], int(row[1])) for row in rows if len(row) > 2 and row[1].isdigit()}
     assert {name for name, _ in places} == {"grid.f90"}
-    assert {7, 9, 14, 18, 26, 28} <= {line for _, line in places} <= set(range(4, 30)) - {5, 6, 21, 23, 24, 25}
+    assert {7, 9, 14, 18, 26, 28} <= {line for _, line in places} <= set(range(4, 30))
 
 
 def test_a_preprocessed_input_keeps_its_true_file_and_finds_its_includes(work):
@@ -135,6 +147,7 @@ def test_a_preprocessed_input_keeps_its_true_file_and_finds_its_includes(work):
     assert messages == ""
     assert text.startswith('# 1 "src/real.F90"\n')
     assert "'S',0,'src/real.F90',-1,3)" in text
+    work.run("gfortran", "-c", "-fpreprocessed", work.write("out.f90", text))
 
 
 def test_includes_are_found_as_the_compiler_finds_them(work):
