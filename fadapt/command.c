@@ -35,6 +35,7 @@ static const struct option_spec options[] = {
     {OPT_COMPILER, "-nostdinc", OPTION_FLAG, NULL, NULL},
     {OPT_COMPILER, "-undef", OPTION_FLAG, NULL, NULL},
     {OPT_COMPILER_PAIR, "-isystem", OPTION_VALUE, "DIR", NULL},
+    {OPT_COMPILER_PAIR, "-fintrinsic-modules-path", OPTION_VALUE, "DIR", NULL},
     {OPT_COMPILER_PAIR, "-iquote", OPTION_VALUE, "DIR", NULL},
     {OPT_COMPILER_PAIR, "-idirafter", OPTION_VALUE, "DIR", NULL},
     {OPT_INCLUDE, "-J", OPTION_VALUE, "DIR", NULL},

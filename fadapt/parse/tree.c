@@ -15,12 +15,18 @@ static struct parser parse_with(struct tree *tree, const struct source *source, 
     return parser;
 }
 
+/* The last, for a fault at the end of the file. */
+static uint32_t faulty_statement(const struct parser *parser)
+{
+    uint32_t last = (uint32_t)parser->tree->script.sentences.count - 1;
+    return parser->error_statement < last ? parser->error_statement : last;
+}
+
 /* A statement that could not be read is the likely cause of a fault in the structure around it. */
 static void report_fault(const struct parser *parser)
 {
     const struct tree *tree = parser->tree;
-    uint32_t last = (uint32_t)tree->script.sentences.count - 1;
-    uint32_t at = parser->error_statement < last ? parser->error_statement : last;
+    uint32_t at = faulty_statement(parser);
     report_error_at(tree_place(tree, at), "%s", parser->error);
     uint32_t opener = parser->error_statement;
     while (opener > 0 && !parser->unclosed[--opener])
@@ -36,26 +42,58 @@ static void report_fault(const struct parser *parser)
     }
 }
 
-/* Directives count even without their option, since the output may be compiled with it. But if they make no sense,
- * the file can only be meant to be compiled without. */
-bool tree_parse(struct tree *tree, const struct source *source, bool obey_adp)
+static void parser_free(struct parser *parser)
+{
+    free(parser->error);
+    free(parser->unclosed);
+}
+
+static bool parses_with(struct tree *tree, const struct source *source, struct sentinels sentinels)
+{
+    struct parser parser = parse_with(tree, source, sentinels);
+    bool parsed = parser.error == NULL;
+    parser_free(&parser);
+    if (!parsed)
+        tree_free(tree);
+    return parsed;
+}
+
+/* Directives count even without their option, since the output may be compiled with it. But if they do not nest, the
+ * file can only be meant to be compiled without. False if leaving some out does not help either. */
+static bool find_sound_sentinels(const struct source *source, struct sentinels *sentinels)
 {
     const struct dialect *dialect = source->dialect;
-    const struct sentinels attempts[] = {{true, true, obey_adp},
-                                         {true, dialect->openacc, obey_adp},
-                                         {dialect->openmp, true, obey_adp},
-                                         {dialect->openmp, dialect->openacc, obey_adp}};
-    for (size_t i = 0;; i++) {
-        struct parser parser = parse_with(tree, source, attempts[i]);
-        bool parsed = parser.error == NULL, last = i + 1 == COUNT_OF(attempts);
-        if (!parsed && last)
-            report_fault(&parser);
-        free(parser.error);
-        free(parser.unclosed);
-        if (parsed || last)
-            return parsed;
-        tree_free(tree);
+    const struct sentinels attempts[] = {{true, true, false},
+                                         {true, dialect->openacc, false},
+                                         {dialect->openmp, true, false},
+                                         {dialect->openmp, dialect->openacc, false}};
+    for (size_t i = 0; i < COUNT_OF(attempts); i++) {
+        struct tree trial;
+        if (parses_with(&trial, source, attempts[i])) {
+            tree_free(&trial);
+            *sentinels = (struct sentinels){attempts[i].openmp, attempts[i].openacc, sentinels->adp};
+            return i > 0;
+        }
     }
+    return false;
+}
+
+bool tree_parse(struct tree *tree, const struct source *source, bool obey_adp)
+{
+    struct sentinels sentinels = {true, true, obey_adp};
+    struct parser parser = parse_with(tree, source, sentinels);
+    if (parser.error != NULL && find_sound_sentinels(source, &sentinels)) {
+        report_warning_at(tree_place(tree, faulty_statement(&parser)), "%s; so the file's %s lines count as comments",
+                          parser.error, sentinels.openmp ? "OpenACC" : "OpenMP");
+        parser_free(&parser);
+        tree_free(tree);
+        parser = parse_with(tree, source, sentinels);
+    }
+    bool parsed = parser.error == NULL;
+    if (!parsed)
+        report_fault(&parser);
+    parser_free(&parser);
+    return parsed;
 }
 
 void tree_free(struct tree *tree)

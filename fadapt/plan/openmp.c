@@ -272,6 +272,11 @@ static void walk_team(struct planner *planner, struct construct *construct, stru
         walk_plain_team(planner, construct, context);
 }
 
+static bool measures_anything(const struct planner *planner)
+{
+    return planner->survey->has_adp || (planner->choices->topics & ~(unsigned)TOPIC_USER) != 0;
+}
+
 void walk_directive(struct planner *planner, const struct node *node, struct context context)
 {
     const struct statement *head = tree_head(planner->tree, node);
@@ -280,7 +285,7 @@ void walk_directive(struct planner *planner, const struct node *node, struct con
     context.sealed |= context.tied_loops > 0;
     if ((head->directive->traits & TRAIT_TEAM) == 0)
         walk_construct(planner, &construct, context);
-    else if (context.sealed || (planner->choices->topics & ~(unsigned)TOPIC_USER) == 0)
+    else if (context.sealed || !measures_anything(planner))
         walk_body(planner, &construct, context);
     else
         walk_team(planner, &construct, context);

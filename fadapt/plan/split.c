@@ -233,6 +233,15 @@ static const char *take_loops(struct splitter *splitter, const struct node *node
     return NULL;
 }
 
+/* In a combined construct, gfortran passes over such a section and takes the last values from the one before. */
+static bool ends_with_empty_section(const struct node *node)
+{
+    const struct node *last = node->body;
+    while (last->next != NULL)
+        last = last->next;
+    return last->body == NULL;
+}
+
 static const char *divide(struct splitter *splitter, const struct node *node)
 {
     const struct directive *directive = splitter->head->directive;
@@ -240,6 +249,8 @@ static const char *divide(struct splitter *splitter, const struct node *node)
         return "it is combined with TASKLOOP; write PARALLEL as a directive of its own";
     if (node->closed && *planner_statement(splitter->planner, node->last)->action != '\0')
         return "its END directive has a clause";
+    if (directive->shape == SHAPE_SECTIONS && splitter->has_lastprivate && ends_with_empty_section(node))
+        return "LASTPRIVATE would take its values from the empty last SECTION; remove that";
     const char *obstacle = clause_obstacle(splitter);
     if (obstacle != NULL)
         return obstacle;

@@ -96,6 +96,8 @@ void survey_make(struct survey *survey, const struct tree *tree)
     if (tree->units == NULL)
         return;
     struct extent all = {0, (uint32_t)tree->script.sentences.count - 1};
+    ARRAY_FOR(sentence, tree->script.sentences)
+        survey->has_adp |= sentence->channel == CHANNEL_ADP;
     survey->mentions_dalib = extent_holds(tree, all, "DALIB_");
     survey->mentions_pat = extent_holds(tree, all, "PAT_");
     survey->assigns_bit_size = extent_holds(tree, all, "BIT_SIZE=");

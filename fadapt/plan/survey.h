@@ -6,6 +6,7 @@
 
 struct survey {
     bool mentions_dalib, mentions_pat, assigns_bit_size;
+    bool has_adp;           /* directives that are obeyed */
     char *temporary_prefix; /* begins no name in the file */
     struct intern device_procedures, simd_procedures;
 };

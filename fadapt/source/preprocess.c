@@ -1,5 +1,6 @@
 #include "fadapt/source/preprocess.h"
 
+#include "fadapt/source/letters.h"
 #include "fadapt/source/source.h"
 
 #include <errno.h>
@@ -25,18 +26,16 @@ static void add_compiler(struct command *command)
         ARRAY_PUSH(command->words, word);
 }
 
-static struct command make_command(const char *path, const struct dialect *dialect)
+static void add_words(struct command *command, const char *const *words)
 {
-    static const char *const mode[] = {"-E", "-cpp", "-x", "f95-cpp-input"};
-    struct command command = {0};
-    add_compiler(&command);
-    ARRAY_FOR(word, dialect->compiler_words)
-        ARRAY_PUSH(command.words, *word);
-    for (size_t i = 0; i < COUNT_OF(mode); i++)
-        ARRAY_PUSH(command.words, mode[i]);
-    ARRAY_PUSH(command.words, path);
-    ARRAY_PUSH(command.words, NULL);
-    return command;
+    for (; *words != NULL; words++)
+        ARRAY_PUSH(command->words, *words);
+}
+
+static void command_free(struct command *command)
+{
+    ARRAY_FREE(command->words);
+    free(command->compiler);
 }
 
 /* Returns an error number, or 0. */
@@ -61,8 +60,9 @@ static void read_all(int input, struct text *contents)
     }
 }
 
-static bool run(const struct command *command, const char *path, struct text *contents)
+static bool run(struct command *command, const char *path, struct text *contents)
 {
+    ARRAY_PUSH(command->words, NULL);
     const char *compiler = command->words.items[0];
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -84,14 +84,42 @@ static bool run(const struct command *command, const char *path, struct text *co
            report_error("%s could not preprocess %s; give fadapt the -I and -D options of your build", compiler, path);
 }
 
+static bool has_include_directive(const char *text)
+{
+    for (const char *hash = text; (hash = strchr(hash, '#')) != NULL; hash++)
+        if (starts_with(skip_blanks(hash + 1), "include"))
+            return true;
+    return false;
+}
+
+/* When it compiles, gfortran lets #include find its own headers, such as omp_lib.h; with -E it does not. */
+static bool find_own_headers(const char *path, struct text *folder)
+{
+    struct command command = {0};
+    add_compiler(&command);
+    ARRAY_PUSH(command.words, "-print-file-name=finclude");
+    bool done = run(&command, path, folder);
+    text_truncate(folder, strcspn(text_string(folder), "\n"));
+    command_free(&command);
+    return done;
+}
+
 bool preprocess(const char *path, const struct dialect *dialect, struct text *contents)
 {
+    struct text headers = {0};
+    bool done = !has_include_directive(text_string(contents)) || find_own_headers(path, &headers);
     char *operand = xasprintf("%s%s", strchr("-@", path[0]) ? "./" : "", path);
-    struct command command = make_command(operand, dialect);
+    struct command command = {0};
+    add_compiler(&command);
+    ARRAY_FOR(word, dialect->compiler_words)
+        ARRAY_PUSH(command.words, *word);
+    if (*text_string(&headers) == '/')
+        add_words(&command, (const char *[]){"-I", headers.bytes, NULL});
+    add_words(&command, (const char *[]){"-E", "-cpp", "-x", "f95-cpp-input", operand, NULL});
     text_truncate(contents, 0);
-    bool done = run(&command, path, contents);
-    ARRAY_FREE(command.words);
-    free(command.compiler);
+    done = done && run(&command, path, contents);
+    command_free(&command);
+    text_free(&headers);
     free(operand);
     return done;
 }

@@ -5,7 +5,8 @@
 #include "fadapt/source/dialect.h"
 #include "rif/base/text.h"
 
-/* Replace CONTENTS by what $PAT_FC or gfortran makes of the file at PATH. False: an error was reported. */
+/* Replace CONTENTS, those of the file at PATH, by what $PAT_FC or gfortran makes of them. False: an error was reported.
+ */
 bool preprocess(const char *path, const struct dialect *dialect, struct text *contents);
 
 #endif

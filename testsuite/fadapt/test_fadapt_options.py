@@ -98,3 +98,8 @@ def test_later_options_override_earlier_ones(work):
 )
 def test_bad_usage(work, arguments, cause):
     assert cause in work.run("fadapt", *arguments.split(), status=2).stderr
+
+
+def test_the_preprocessor_finds_the_compilers_own_headers(work):
+    work.write("a.F90", '#include "omp_lib.h"\nend\n')
+    assert "omp_get_thread_num" in instrumented(work, "a.F90")[0]

@@ -304,5 +304,19 @@ def test_a_parallel_region_that_cannot_be_kept_exact_is_named(work, directive, i
 
 def test_comments_that_only_look_like_directives_matter_only_with_openmp(work):
     work.write("a.f90", "!$ Id: a.f90 $\n!$omp end parallel\nend\n")
-    assert "'MAIN'" in instrumented(work, "a.f90")[0]
+    text, messages = instrumented(work, "a.f90")
+    assert "'MAIN'" in text and re.fullmatch(r"a.f90:2:\d+: warning: .*OpenMP lines count as comments\n", messages)
     assert "a.f90:2:" in work.run("fadapt", "-omp", "a.f90", status=1).stderr
+
+
+def test_a_user_region_that_overlaps_a_parallel_one_is_refused_also_without_openmp(work):
+    work.write("a.f90", "!adp$ profile A begin\n!$omp parallel\n!adp$ end profile\n!$omp end parallel\nend\n")
+    assert re.match(r"a.f90:3:\d+: error: ", work.run("fadapt", "a.f90", status=1).stderr)
+
+
+def test_lastprivate_sections_with_an_empty_last_one_stay_combined(work):
+    work.write(
+        "a.f90", "!$omp parallel sections lastprivate(x)\nx = 1\n!$omp section\n!$omp end parallel sections\nend\n"
+    )
+    text, messages = instrumented(work, "a.f90")
+    assert "empty last SECTION" in messages and "!$omp parallel sections" in text
