@@ -1,6 +1,7 @@
 #include "fadapt/driver/fortran.h"
 
 #include "fadapt/driver/home.h"
+#include "fadapt/driver/modules.h"
 #include "fadapt/driver/scratch.h"
 #include "fadapt/source/suffix.h"
 #include "rif/base/file.h"
@@ -10,7 +11,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define PREPROCESSOR_OPTIONS "-cpp -cpp=* -M* -D -U -A -P -C -CC -H"
+#define PREPROCESSOR_OPTIONS "-cpp -cpp=* -M* -D -U -A -P -C -CC -H -dD"
 
 static void add_file(struct text *text, const char *path)
 {
@@ -54,19 +55,23 @@ static const char *usual_form(const struct pass *pass)
     return suffix != NULL && suffix->fixed_form ? "-ffixed-form" : "-ffree-form";
 }
 
-/* What the compiler parsed. Its own preprocessing has every macro and folder of the build, also an MPI wrapper's. */
-static void add_parsed_text(word_list *command, const struct pass *pass)
+/* The compiler's own preprocessing has every macro and folder of the build, also an MPI wrapper's. */
+static struct outcome preprocess(const struct pass *pass)
 {
-    const struct pass_option *cpp = pass_find(pass, "-cpp=*");
-    if (cpp == NULL && pass->input == NULL) {
-        WORDS_ADD(command, "--", pass->source);
-        return;
-    }
-    struct text text = {0};
-    add_origin(&text, pass);
-    add_file(&text, cpp ? cpp->word + strlen("-cpp=") : pass->input);
-    WORDS_ADD(command, "-fpreprocessed", scratch_path(scratch_holding(&text)));
-    text_free(&text);
+    word_list command = pass_command(pass, "-o -M* -dD " PASS_SIDE_OUTPUTS);
+    WORDS_ADD(&command, "-E", "-fsyntax-only");
+    return child_run(&command, pass->input);
+}
+
+static void add_text(word_list *command, const struct pass *pass, const struct text *text)
+{
+    struct text marked = {0};
+    add_origin(&marked, pass);
+    /* Looking for the folder, gfortran loses the first character of a second line that is no marker. */
+    add_marker(&marked, pass_source_name(pass));
+    text_add(&marked, text_string(text), text->length);
+    WORDS_ADD(command, "-fpreprocessed", scratch_path(scratch_holding(&marked)));
+    text_free(&marked);
 }
 
 /* The folder for new modules is also searched, like any other. */
@@ -74,7 +79,7 @@ static bool add_folder(word_list *command, const struct pass_option *option)
 {
     bool is_folder = word_is(option->word, "-I* -J*");
     if (is_folder)
-        WORDS_ADD(command, "-I", option->value ? option->value : option->word + strlen("-I"));
+        WORDS_ADD(command, "-I", pass_value(option, "-I"));
     return is_folder;
 }
 
@@ -82,14 +87,27 @@ struct outcome fortran_instrument(const struct pass *pass, struct text *text)
 {
     word_list command = {0};
     WORDS_ADD(&command, home_fadapt(), "-INSTR", usual_form(pass), "-nocpp");
-    ARRAY_FOR(option, pass->options) {
+    ARRAY_FOR(option, pass->options)
         if (!add_folder(&command, option) && word_is(option->word, "-f* -std=*") && option->value == NULL)
             WORDS_ADD(&command, option->word);
-    }
     words_add_variable(&command, "PAT_FADAPT");
     WORDS_ADD(&command, "-o", "");
     size_t output = command.count - 1;
-    add_parsed_text(&command, pass);
+
+    struct outcome read = {0};
+    if (pass_find(pass, "-cpp=*") != NULL) {
+        read = preprocess(pass);
+        add_text(&command, pass, &read.output);
+    } else if (pass->input != NULL) {
+        add_file(&read.output, pass->input);
+        add_text(&command, pass, &read.output);
+    } else {
+        WORDS_ADD(&command, "--", pass->source);
+    }
+    text_free(&read.output);
+    if (read.status != 0)
+        return read;
+
     struct outcome outcome = child_run_into(&command, output, text);
     /* What -explain and -settings print must not mix with the compiler's output. */
     text_add(&outcome.messages, text_string(&outcome.output), outcome.output.length);
@@ -98,21 +116,23 @@ struct outcome fortran_instrument(const struct pass *pass, struct text *text)
 
 word_list fortran_command(const struct pass *pass, const struct text *text)
 {
-    struct text marked = {0};
-    add_origin(&marked, pass);
-    /* Looking for the folder, gfortran loses the first character of a second line that is no marker. */
-    add_marker(&marked, pass_source_name(pass));
-    text_add(&marked, text_string(text), text->length);
     word_list command = {0};
     words_add_all(&command, &pass->program);
-    WORDS_ADD(&command, usual_form(pass), "-fpreprocessed");
-    const char *source = scratch_path(scratch_holding(&marked));
-    ARRAY_FOR(option, pass->options) {
-        if (strcmp(option->word, pass->source) == 0)
-            WORDS_ADD(&command, source);
-        else if (!add_folder(&command, option) && !word_is(option->word, PREPROCESSOR_OPTIONS))
+    WORDS_ADD(&command, usual_form(pass));
+    add_text(&command, pass, text);
+    ARRAY_FOR(option, pass->options)
+        if (strcmp(option->word, pass->source) != 0 && !word_is(option->word, PREPROCESSOR_OPTIONS))
             WORDS_ADD(&command, option->word, option->value);
-    }
-    text_free(&marked);
     return command;
+}
+
+struct outcome fortran_try(const struct pass *pass, const char *left_out, const word_list *more)
+{
+    word_list command = {0};
+    words_add_all(&command, &pass->program);
+    ARRAY_FOR(option, pass->options)
+        if (!add_folder(&command, option) && !word_is(option->word, left_out))
+            WORDS_ADD(&command, option->word, option->value);
+    words_add_all(&command, more);
+    return run_discarding_modules(pass, &command);
 }

@@ -45,6 +45,11 @@ const struct pass_option *pass_find(const struct pass *pass, const char *pattern
     return found;
 }
 
+const char *pass_value(const struct pass_option *option, const char *name)
+{
+    return option->value ? option->value : option->word + strlen(name);
+}
+
 word_list pass_command(const struct pass *pass, const char *left_out)
 {
     word_list command = {0};

@@ -4,6 +4,9 @@
 
 #include "fadapt/driver/child.h"
 
+/* The options that write files about the code. */
+#define PASS_SIDE_OUTPUTS "-ftest-coverage -fstack-usage -fcallgraph-info* -fsave-optimization-record -fdump-*"
+
 struct pass_option {
     const char *word, *value; /* VALUE is the next word if that belongs to this one, else NULL */
 };
@@ -20,6 +23,8 @@ struct pass {
 bool pass_read(struct pass *pass, const char *const *command);
 /* The last option that fits PATTERNS, or NULL. */
 const struct pass_option *pass_find(const struct pass *pass, const char *patterns);
+/* The value of OPTION, whether or not it is joined to its NAME. */
+const char *pass_value(const struct pass_option *option, const char *name);
 /* The whole command, but for the options that fit LEFT_OUT. */
 word_list pass_command(const struct pass *pass, const char *left_out);
 /* Keep what comes on standard input, if that is the source, so that it can be compiled more than once. */

@@ -4,7 +4,6 @@
 #include "fadapt/driver/fallback.h"
 #include "fadapt/driver/fortran.h"
 #include "fadapt/driver/home.h"
-#include "fadapt/driver/modules.h"
 #include "rif/base/message.h"
 
 #include <errno.h>
@@ -36,16 +35,16 @@ static struct outcome compile_original(const struct pass *pass)
     return child_run(&command, pass->input);
 }
 
-static struct outcome compile_instrumented(const struct pass *pass, const word_list *command)
-{
-    return pass->fortran ? run_discarding_modules(command) : child_run(command, pass->input);
-}
-
-/* For the sake of its messages and its verdict. It writes dependency files and modules, but no code. */
+/* For the sake of its messages, its verdict and its dependency file. */
 static struct outcome try_original(const struct pass *pass, bool only_syntax)
 {
-    word_list command = pass_command(pass, "-o");
-    WORDS_ADD(&command, "-o", "/dev/null", only_syntax ? "-fsyntax-only" : NULL);
+    const char *left_out = "-o " PASS_SIDE_OUTPUTS;
+    word_list more = {0};
+    WORDS_ADD(&more, "-o", "/dev/null", only_syntax ? "-fsyntax-only" : NULL);
+    if (pass->fortran)
+        return fortran_try(pass, left_out, &more);
+    word_list command = pass_command(pass, left_out);
+    words_add_all(&command, &more);
     return child_run(&command, pass->input);
 }
 
@@ -65,60 +64,60 @@ static bool same_text(const struct text *one, const struct text *other)
     return one->length == other->length && memcmp(text_string(one), text_string(other), one->length) == 0;
 }
 
-/* The probes or the optimiser have had a say in the messages, so only compiling the original tells the true ones. */
-static int compile_with_original_messages(const struct pass *pass, word_list *command, struct outcome instrumented)
+/* Give INSTRUMENTED the messages that the original would get. False if either fails. */
+static bool take_original_messages(const struct pass *pass, struct outcome *instrumented)
 {
-    struct outcome original = try_original(pass, false);
-    if (original.status != 0)
-        return show(&original);
-    /* A warning about a probe is no error; and the notes for gcov must describe the code that is kept. */
-    if (instrumented.status != 0 || pass_find(pass, "-ftest-coverage") != NULL) {
-        WORDS_ADD(command, "-w");
-        instrumented = compile_instrumented(pass, command);
-    }
-    if (instrumented.status != 0 && fallback_is_forbidden())
-        return fall_back(pass, "it does not compile once instrumented", &instrumented.messages);
-    if (instrumented.status != 0)
-        return fall_back(pass, "it does not compile once instrumented (PAT_STRICT=1 shows why)", &(struct text){0});
-    instrumented.messages = original.messages;
-    return show(&instrumented);
+    if (instrumented->status != 0)
+        return false;
+    /* The text of C is the original's. */
+    if (!pass->fortran && instrumented->messages.length == 0)
+        return true;
+    struct outcome original = try_original(pass, true);
+    /* Unless the front end explains them all, the optimiser or the probes have had a say. */
+    if (original.status == 0 && !same_text(&original.messages, &instrumented->messages))
+        original = try_original(pass, false);
+    instrumented->messages = original.messages;
+    return original.status == 0;
 }
 
-/* EXPECTED is what the compiler's front end says of the original; REMARKS are our own, on the instrumented code. */
-static int conclude(const struct pass *pass, word_list *command, const struct outcome *instrumented,
-                    const struct text *expected, const struct text *remarks)
+/* COMMAND gave INSTRUMENTED. REMARKS are our own, and are shown if its code is kept. */
+static int conclude(const struct pass *pass, word_list *command, struct outcome instrumented,
+                    const struct text *remarks)
 {
-    int status = instrumented->status == 0 && same_text(&instrumented->messages, expected)
-                     ? show(instrumented)
-                     : compile_with_original_messages(pass, command, *instrumented);
-    if (status == 0)
-        print(remarks, stderr);
+    if (!take_original_messages(pass, &instrumented)) {
+        struct outcome original = compile_original(pass);
+        if (original.status != 0)
+            return show(&original);
+        /* A warning about a probe is no error. */
+        WORDS_ADD(command, "-w");
+        instrumented = child_run(command, pass->input);
+        if (instrumented.status != 0 && fallback_is_forbidden())
+            return fall_back(pass, "it does not compile once instrumented", &instrumented.messages);
+        if (instrumented.status != 0)
+            return fall_back(pass, "it does not compile once instrumented (PAT_STRICT=1 shows why)", &(struct text){0});
+        instrumented.messages = original.messages;
+    }
+    int status = show(&instrumented);
+    print(remarks, stderr);
     return status;
 }
 
 static int compile_fortran(const struct pass *pass)
 {
-    struct outcome syntax = try_original(pass, true);
-    if (syntax.status != 0)
-        return show(&syntax);
     struct text text = {0};
     struct outcome fadapt = fortran_instrument(pass, &text);
     if (fadapt.status != 0)
         return fall_back(pass, "fadapt cannot instrument it", &fadapt.messages);
     word_list command = fortran_command(pass, &text);
-    struct outcome instrumented = compile_instrumented(pass, &command);
-    return conclude(pass, &command, &instrumented, &syntax.messages, &fadapt.messages);
+    return conclude(pass, &command, child_run(&command, NULL), &fadapt.messages);
 }
 
 static int compile_c_family(const struct pass *pass)
 {
     word_list command = {0};
     struct text remarks = {0};
-    struct outcome instrumented = c_family_compile(pass, &command, &remarks), syntax = {0};
-    /* Even a check of the syntax empties the notes for gcov. */
-    if (instrumented.messages.length > 0 && pass_find(pass, "-ftest-coverage") == NULL)
-        syntax = try_original(pass, true);
-    return conclude(pass, &command, &instrumented, &syntax.messages, &remarks);
+    struct outcome instrumented = c_family_compile(pass, &command, &remarks);
+    return conclude(pass, &command, instrumented, &remarks);
 }
 
 /* They come last, so that they hide none of the user's. */

@@ -34,7 +34,7 @@ def test_queries_are_answered_byte_for_byte(work, wrapper):
 )
 def test_lines_that_make_no_code(work, line):
     write_project(work)
-    like_the_compiler(work, *line.split(), same=("",))
+    like_the_compiler(work, *line.split(), same=(".i",))
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,8 @@ def test_lines_that_make_no_code(work, line):
         ("-c src/grid.f90 -oout/other.o -Jout -pipe", "out/other.o"),
         ("-c -cpp -MD src/grid.f90", "grid.o"),
         ("-c -cpp -MMD -MP src/grid.f90 -o out/grid.o -J out", "out/grid.o"),
+        ("-c -cpp -g3 -MD src/grid.f90 -J ./out/", "grid.o"),
+        ("-c -cpp -MD src/grid.f90 -J.", "grid.o"),
         ("-c -cpp -MD -MF out/needs.d -MT target.f90 src/grid.f90", "grid.o"),
         ("-c -MD -MF out/needs.d src/twice.c", "twice.o"),
         ("-c -cpp -save-temps src/grid.f90 src/twice.c", "grid.o"),
@@ -143,7 +145,7 @@ def test_an_unchanged_module_file_is_not_touched(work):
     write_project(work)
     work.run("pat_fc", "-c", "src/grid.f90")
     os.utime(work.path / "grid.mod", (1, 1))
-    work.run("pat_fc", "-c", "src/grid.f90")
+    work.run("pat_fc", "-cpp", "-MD", "-c", "src/grid.f90")
     assert (work.path / "grid.mod").stat().st_mtime == 1
 
 
@@ -214,3 +216,25 @@ def test_the_headers_of_pat_are_found(work):
     work.run("pat_fc", "p.f90", "c.c", env=BARE)
     work.run("pat_fc", "-fsyntax-only", "p.f90", env=BARE)
     assert "expm.h" in work.run("pat_cc", "-M", "c.c", env=BARE).stdout
+
+
+@pytest.mark.parametrize("flags", ["", "-cpp -MD", "-O1 -Wall -cpp -MD -J out"])
+def test_module_files_describe_the_instrumented_code(work, flags):
+    """gfortran orders a type's bindings by chance, and any symbol earlier in the file changes that order."""
+    numbers = range(12)
+    bindings = "".join(f"procedure, nopass :: f{n}\n" for n in numbers)
+    functions = "".join(f"integer function f{n}()\nf{n} = {n}\nend function\n" for n in numbers)
+    first = "module first\ncontains\nsubroutine s(a)\na = b\nend subroutine\nend module\n"
+    work.write("m.f90", f"{first}module m\nuse first\ntype t\ncontains\n{bindings}end type\ncontains\n{functions}end\n")
+    calls = ", ".join(f"x%f{n}()" for n in numbers)
+    work.write("p.f90", f"use m\nclass(t), allocatable :: x\nallocate(x)\nprint *, {calls}\nend\n")
+    (work.path / "out").mkdir()
+    like_the_compiler(work, *flags.split(), "-c", "m.f90")
+    work.run("pat_fc", "-Iout", "p.f90", "m.o")
+    assert work.run("./a.out").stdout.split() == [str(n) for n in numbers]
+
+
+def test_an_old_module_file_does_not_hide_the_new_one(work):
+    for name in "old", "new":
+        work.write("p.f90", f"module m\ninteger {name}\nend\nuse m, only: {name}\nend\n")
+        assert work.run("pat_fc", "p.f90").stderr == ""

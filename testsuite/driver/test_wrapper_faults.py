@@ -134,8 +134,8 @@ def test_an_interrupt_leaves_nothing(work, number):
     work.write("p.F90", "module m\nend\n")
     (work.path / "tmp").mkdir()
     os.mkfifo(work.path / "reached")
-    # It stops the compilation of the instrumented text, when there is the most to remove.
-    write_script(work, "stall", 'case "$*" in *-fpreprocessed*) echo >reached; exec sleep 100;; esac; exec "$@"')
+    # It stops the check of the original, when there is the most to remove.
+    write_script(work, "stall", 'case "$*" in */dev/null*) echo >reached; exec sleep 100;; esac; exec "$@"')
     with subprocess.Popen(
         ["pat_fc", "-wrapper", "./stall", "-c", "p.F90"],
         cwd=work.path,

@@ -62,9 +62,13 @@ def files_in(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def like_the_compiler(work, *arguments, wrapper="pat_fc", compiler=(), same=(".d", ".mod", ".smod"), **options):
+def words(contents):
+    return contents.replace(b"\\\n", b" ").split()
+
+
+def like_the_compiler(work, *arguments, wrapper="pat_fc", compiler=(), same=(".d",), **options):
     """The wrapper must print the same, end alike and make files of the same names; those with the suffixes SAME must
-    also hold the same. Its files stay. Returns what it printed."""
+    also hold the same words. Its files stay. Returns what it printed."""
     before = files_in(work.path)
     plain = work.run(*(compiler or [COMPILERS[wrapper]]), *arguments, status=None, **options)
     made = files_in(work.path)
@@ -74,7 +78,7 @@ def like_the_compiler(work, *arguments, wrapper="pat_fc", compiler=(), same=(".d
     assert (done.stdout, done.stderr) == (plain.stdout, plain.stderr)
     ours = files_in(work.path)
     assert sorted(ours) == sorted(made)
-    assert [name for name in made if name.endswith(same) and made[name] != ours[name]] == []
+    assert [name for name in made if name.endswith(same) and words(made[name]) != words(ours[name])] == []
     return done
 
 
