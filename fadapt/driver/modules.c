@@ -55,7 +55,7 @@ static void add_module_folder(struct text *text, const struct pass *pass)
         text_printf(text, "%s%c", *c == '$' ? "$" : strchr(" \t#", *c) ? "\\" : "", *c);
 }
 
-static void write_dependencies(const struct pass *pass, int file, const char *stand_in)
+static void write_dependencies(const struct pass *pass, int file, const char *stand_in, struct text *output)
 {
     struct text found = {0}, mended = {0};
     scratch_take(file, &found);
@@ -68,8 +68,10 @@ static void write_dependencies(const struct pass *pass, int file, const char *st
 
     const struct pass_option *named = pass_find(pass, "-MF*");
     const struct pass_option *option = named ? named : pass_find(pass, "-MD -MMD");
-    const char *path = pass_value(option, "-MF");
-    if (!file_replace(path, text_string(&mended), mended.length))
+    const char *path = option ? pass_value(option, "-MF") : "/dev/stdout";
+    if (word_is(path, "/dev/stdout"))
+        text_add(output, text_string(&mended), mended.length);
+    else if (!file_replace(path, text_string(&mended), mended.length))
         die("cannot write the dependency file %s: %s", path, strerror(errno));
     text_free(&found);
     text_free(&mended);
@@ -81,13 +83,13 @@ static struct outcome run_into_folder(const struct pass *pass, word_list *comman
     int opened = scratch_adopt(open(folder, O_PATH));
     const char *stand_in = scratch_path(opened);
     WORDS_ADD(command, "-J", stand_in);
-    int dependencies = pass_find(pass, "-MD -MMD") ? scratch_create() : -1;
+    int dependencies = pass_find(pass, "-M -MM -MD -MMD") ? scratch_create() : -1;
     if (dependencies >= 0)
         WORDS_ADD(command, "-MF", scratch_path(dependencies));
     struct outcome outcome = child_run(command, pass->input);
     remove_folder(folder);
     if (dependencies >= 0 && outcome.status == 0)
-        write_dependencies(pass, dependencies, xasprintf("%s/", stand_in));
+        write_dependencies(pass, dependencies, xasprintf("%s/", stand_in), &outcome.output);
     return outcome;
 }
 

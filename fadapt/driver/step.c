@@ -112,6 +112,25 @@ static int compile_fortran(const struct pass *pass)
     return conclude(pass, &command, child_run(&command, NULL), &fadapt.messages);
 }
 
+/* -fsyntax-only and -M make no code, but their module files must fit the code that a later command makes. */
+static int check_fortran(const struct pass *pass)
+{
+    struct text text = {0};
+    bool instrumented = fortran_instrument(pass, &text).status == 0;
+    word_list command = fortran_command(pass, &text);
+    WORDS_ADD(&command, "-w");
+    instrumented = instrumented && child_run(&command, NULL).status == 0;
+    struct outcome original = {.status = STATUS_FAILED};
+    if (instrumented)
+        original = fortran_try(pass, "", &(word_list){0});
+    if (original.status != 0) {
+        original = compile_original(pass);
+        if (instrumented)
+            child_run(&command, NULL);
+    }
+    return show(&original);
+}
+
 static int compile_c_family(const struct pass *pass)
 {
     word_list command = {0};
@@ -147,11 +166,13 @@ int step_run(const char *const *command)
         become(&unchanged);
     }
     offer_headers(&pass);
-    if (pass_find(&pass, "-E -M -MM -fsyntax-only --output-pch*") != NULL) {
+    if (pass_find(&pass, pass.fortran ? "-E" : "-E -fsyntax-only --output-pch*") != NULL) {
         unchanged = pass_command(&pass, "");
         become(&unchanged);
     }
     keep_colours(&pass);
     pass_keep_input(&pass);
-    return pass.fortran ? compile_fortran(&pass) : compile_c_family(&pass);
+    if (!pass.fortran)
+        return compile_c_family(&pass);
+    return pass_find(&pass, "-fsyntax-only") ? check_fortran(&pass) : compile_fortran(&pass);
 }

@@ -22,6 +22,8 @@ def test_queries_are_answered_byte_for_byte(work, wrapper):
         "-E -DN=3 src/main.F90",
         "-E -DN=3 src/main.F90 -o main.i",
         "-cpp -M src/grid.f90",
+        "-cpp -MM -MF grid.d -J src src/grid.f90",
+        "-M src/twice.c",
         "-fsyntax-only src/grid.f90",
         "-fsyntax-only -fc-prototypes-external src/grid.f90",
         "-c src/missing.f90",
@@ -34,7 +36,7 @@ def test_queries_are_answered_byte_for_byte(work, wrapper):
 )
 def test_lines_that_make_no_code(work, line):
     write_project(work)
-    like_the_compiler(work, *line.split(), same=(".i",))
+    like_the_compiler(work, *line.split(), same=(".i", ".d"))
 
 
 @pytest.mark.parametrize(
@@ -218,7 +220,7 @@ def test_the_headers_of_pat_are_found(work):
     assert "expm.h" in work.run("pat_cc", "-M", "c.c", env=BARE).stdout
 
 
-@pytest.mark.parametrize("flags", ["", "-cpp -MD", "-O1 -Wall -cpp -MD -J out"])
+@pytest.mark.parametrize("flags", ["-c", "-c -O1 -Wall -cpp -MD -J out", "-fsyntax-only", "-cpp -M"])
 def test_module_files_describe_the_instrumented_code(work, flags):
     """gfortran orders a type's bindings by chance, and any symbol earlier in the file changes that order."""
     numbers = range(12)
@@ -229,8 +231,9 @@ def test_module_files_describe_the_instrumented_code(work, flags):
     calls = ", ".join(f"x%f{n}()" for n in numbers)
     work.write("p.f90", f"use m\nclass(t), allocatable :: x\nallocate(x)\nprint *, {calls}\nend\n")
     (work.path / "out").mkdir()
-    like_the_compiler(work, *flags.split(), "-c", "m.f90")
-    work.run("pat_fc", "-Iout", "p.f90", "m.o")
+    like_the_compiler(work, *flags.split(), "m.f90")
+    work.run("pat_fc", "-Iout", "-c", "p.f90")
+    work.run("pat_fc", "p.o", "m.f90")
     assert work.run("./a.out").stdout.split() == [str(n) for n in numbers]
 
 
