@@ -7,11 +7,11 @@ libpat_c_libpat_la_CFLAGS = $(AM_CFLAGS) -pthread
 libpat_c_libpat_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now
 libpat_c_libpat_la_LIBADD = -ldl
 libpat_c_libpat_la_SOURCES = \
-	libpat-c/api/abort.c \
 	libpat-c/api/dalib.c \
 	libpat-c/api/fortran_name.h \
 	libpat-c/api/function_hooks.c \
 	libpat-c/api/ipsc.c \
+	libpat-c/api/libc_signals.c \
 	libpat-c/core/calibrate.c libpat-c/core/calibrate.h \
 	libpat-c/core/calls.c libpat-c/core/calls.h \
 	libpat-c/core/clock.c libpat-c/core/clock.h \
@@ -30,6 +30,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/runtime.c libpat-c/core/runtime.h \
 	libpat-c/core/settings.c libpat-c/core/settings.h \
 	libpat-c/core/signals.c libpat-c/core/signals.h \
+	libpat-c/core/standstill.c libpat-c/core/standstill.h \
 	libpat-c/core/storage.c libpat-c/core/storage.h \
 	libpat-c/core/team.c libpat-c/core/team.h \
 	libpat-c/core/thread.c libpat-c/core/thread.h \

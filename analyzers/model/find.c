@@ -3,8 +3,10 @@
 #include "libpat-c/store/destination.h"
 #include "libpat-c/store/result.h"
 #include "rif/base/file.h"
+#include "rif/base/message.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -115,11 +117,19 @@ static void weigh_damaged(struct search *search, char *path)
     keep_better(&search->latest_damaged, candidate);
 }
 
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 static void weigh(struct search *search, char *path)
 {
     struct run run = {0};
     bool is_spool = spool_recognise(path);
-    if (is_spool ? spool_peek(path, &run) : result_peek(path, &run))
+    if (access(path, R_OK) != 0 && errno == EACCES && search->started_in == NULL && !is_link(path))
+        report_warning("%s is passed over, since you may not read it; it may be a later run", path);
+    else if (is_spool ? spool_peek(path, &run) : result_peek(path, &run))
         weigh_run(search, path, &run, is_spool);
     else if (is_spool || ends_with(path, ".prx")) /* other tools name files .pre too */
         weigh_damaged(search, path);

@@ -10,7 +10,8 @@
 struct slice {
     struct figures *of_path, *of_cell;
     bool *path_is_listed, *cell_is_listed;
-    ARRAY(uint32_t) paths; /* with all that stand above them; a parent precedes its children */
+    const struct model_thread **last_visitor; /* of each path */
+    ARRAY(uint32_t) paths;                    /* with all that stand above them; a parent precedes its children */
     ARRAY(uint32_t) cells;
 };
 
@@ -21,6 +22,7 @@ void figures_add(struct figures *sum, const struct figures *part)
     sum->incl_time += part->incl_time;
     sum->time_is_estimated |= part->time_is_estimated;
     sum->incl_time_is_estimated |= part->incl_time_is_estimated;
+    sum->has_workers |= part->has_workers;
     sum->is_measured |= part->is_measured;
 }
 
@@ -44,6 +46,10 @@ static void add_thread(struct slice *slice, const struct run *run, const struct 
         const struct run_profile *entry = &run->profile.items[row];
         if (!slice->path_is_listed[entry->path])
             list_path(slice, run, entry->path);
+        uint32_t parent = run->paths.items[entry->path].parent;
+        if (parent != RUN_NONE && slice->last_visitor[parent] != thread)
+            slice->of_path[parent].has_workers = true;
+        slice->last_visitor[entry->path] = thread;
         struct figures figures = {
             .calls = entry->calls,
             .time = entry->time,
@@ -68,6 +74,7 @@ static void move_paths_to_cells(struct slice *slice, struct pivot *pivot)
         uint32_t parent = pivot->model->run.paths.items[path].parent;
         struct figures *above = parent == RUN_NONE ? &pivot->total : &slice->of_path[parent];
         above->incl_time += figures.incl_time;
+        above->has_workers |= figures.has_workers;
         if (parent == RUN_NONE || !above->is_measured)
             above->incl_time_is_estimated |= figures.incl_time_is_estimated;
         pivot->total.calls += figures.calls;
@@ -131,6 +138,7 @@ void pivot_sum(struct pivot *pivot, struct scope scope, const char *first_name)
     struct slice slice = {.of_path = xcalloc(run->paths.count, sizeof(struct figures)),
                           .of_cell = xcalloc(cell_count, sizeof(struct figures)),
                           .path_is_listed = xcalloc(run->paths.count, sizeof(bool)),
+                          .last_visitor = xcalloc(run->paths.count, sizeof(void *)),
                           .cell_is_listed = xcalloc(cell_count, sizeof(bool))};
     pivot->rows.count = 0;
     pivot->total = (struct figures){.is_measured = true};
@@ -148,6 +156,7 @@ void pivot_sum(struct pivot *pivot, struct scope scope, const char *first_name)
     free(slice.of_path);
     free(slice.of_cell);
     free(slice.path_is_listed);
+    free(slice.last_visitor);
     free(slice.cell_is_listed);
     ARRAY_FREE(slice.paths);
     ARRAY_FREE(slice.cells);

@@ -10,6 +10,7 @@ struct figures {
     double time;
     double incl_time; /* each path's own time counts once for each combination that it or a path above it has */
     bool time_is_estimated, incl_time_is_estimated;
+    bool has_workers; /* the inclusive time holds that of threads which did not make its calls */
     bool is_measured; /* false where worker threads only continue their master's path */
 };
 

@@ -34,7 +34,7 @@ void table_standard_cells(struct table *table, const struct pivot *pivot, const 
         table_text(table, "");
     else
         table_datum(table, pivot, figures, DATUM_INCL_TIME);
-    if (is_sum || figures->calls == 0)
+    if (is_sum || figures->calls == 0 || figures->has_workers)
         table_text(table, "");
     else
         table_printf(table, "%s%s", mark(table, figures->incl_time_is_estimated),

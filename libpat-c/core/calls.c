@@ -17,7 +17,7 @@ static struct spool_node *add_child(struct thread *thread, struct spool_node *pa
                                     const struct spool_site *site)
 {
     struct spool_node model = {.site = *site, .parent = parent, .region = region};
-    recursion_place(&model);
+    recursion_place(thread, &model);
     pacing_prepare(thread, &model);
     return node_add(thread, &model);
 }

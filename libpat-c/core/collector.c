@@ -63,6 +63,12 @@ static int spawn_collector(pid_t *child)
     return cause;
 }
 
+/* pat_collect ends with status 1 only after a message of its own. */
+static bool explained(int status)
+{
+    return WIFEXITED(status) && WEXITSTATUS(status) == 1;
+}
+
 void collector_run(void)
 {
     /* The program's own handler must not hear of a child that it did not start. */
@@ -73,7 +79,7 @@ void collector_run(void)
     if (cause != 0) {
         errno = cause;
         notice("warning: cannot start pat_collect (%m); the data is kept: run pat_collect '%s'", spool_folder());
-    } else if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status != 0 &&
+    } else if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status != 0 && !explained(status) &&
                access(spool_folder(), F_OK) == 0) {
         notice("warning: pat_collect did not finish; the data is kept: run pat_collect '%s'", spool_folder());
     }

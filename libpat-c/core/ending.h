@@ -2,13 +2,11 @@
 #ifndef PAT_CORE_ENDING_H
 #define PAT_CORE_ENDING_H
 
-#include "libpat-c/store/spool_format.h"
-
 /* From now on, exit() ends the run. */
 void ending_watch_exit(void);
 
-/* Record the end and have the result written, once; a second thread waits for the first. CAUSE, unless NULL, heads a
- * traceback. Safe in a signal handler. Readers close the regions that are still open at this moment. */
-void ending_finish(enum spool_state state, int code, const char *cause);
+/* Record the end and have the result written, once. CAUSE, unless NULL, heads a traceback. Safe in a signal handler.
+ * Readers close the regions that are still open at this moment. */
+void ending_by_signal(int number, const char *cause);
 
 #endif

@@ -1,17 +1,24 @@
 #include "libpat-c/core/recursion.h"
 
-#include <stdbool.h>
+#include "libpat-c/core/notice.h"
+
+/* Several routines that call each other freely can make a new path with almost every call. */
+enum {
+    UNFOLDED_LIMIT = 1 << 13,
+    REPEATING_LIMIT = 1 << 16
+};
 
 static struct spool_node *shown_as(struct spool_node *node)
 {
     return node->region != NULL && node->shown != NULL ? node->shown : node;
 }
 
-static bool is_on_path(const struct spool_node *path, const struct spool_region *region)
+/* REGION's innermost appearance on PATH, or NULL. */
+static struct spool_node *last_appearance(struct spool_node *path, const struct spool_region *region)
 {
     while (path->region != NULL && path->region != region)
         path = path->parent;
-    return path->region != NULL;
+    return path->region != NULL ? path : NULL;
 }
 
 /* REGION's second appearance on PATH as reports show it, or NULL. */
@@ -28,18 +35,28 @@ static struct spool_node *second_appearance(struct spool_node *path, const struc
     return NULL;
 }
 
-void recursion_place(struct spool_node *node)
+/* An ancestor with as many distinct regions on its path has the same ones. */
+static struct spool_node *equivalent_ancestor(const struct spool_node *node)
 {
-    bool repeats = is_on_path(node->parent, node->region);
-    node->distinct = node->parent->distinct + !repeats;
-    node->shown = repeats ? second_appearance(node->parent, node->region) : NULL;
-    if (node->shown == NULL)
-        return;
-    /* An ancestor with as many distinct regions on its path has the same ones. */
     for (struct spool_node *up = node->parent; up->region != NULL && up->distinct == node->distinct; up = up->parent) {
-        if (shown_as(up) == node->shown) {
-            node->scope = up;
-            return;
-        }
+        if (shown_as(up) == node->shown)
+            return up;
     }
+    return NULL;
+}
+
+void recursion_place(struct thread *thread, struct spool_node *node)
+{
+    struct spool_node *last = last_appearance(node->parent, node->region);
+    node->distinct = node->parent->distinct + (last == NULL);
+    if (last == NULL)
+        return;
+    node->shown = second_appearance(node->parent, node->region);
+    node->scope = node->shown ? equivalent_ancestor(node) : NULL;
+    if (node->scope != NULL ||
+        (node->shown ? thread->unfolded++ < UNFOLDED_LIMIT : thread->repeating++ < REPEATING_LIMIT))
+        return;
+    node->scope = node->shown ? node->shown : last;
+    note_loss(LOSS_FOLDED_EARLY, "recursion has made too many call paths, so new ones are folded early; each routine's "
+                                 "calls and own time stay right");
 }

@@ -6,9 +6,9 @@
 #ifndef PAT_CORE_RECURSION_H
 #define PAT_CORE_RECURSION_H
 
-#include "libpat-c/store/spool_format.h"
+#include "libpat-c/core/thread.h"
 
 /* Set SCOPE, SHOWN and DISTINCT of NODE, which has its parent and region and is about to be added. */
-void recursion_place(struct spool_node *node);
+void recursion_place(struct thread *thread, struct spool_node *node);
 
 #endif

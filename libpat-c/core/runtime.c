@@ -34,7 +34,8 @@ static void on_thread_end(void *unused)
     while (!frame_is_bottom(thread->stored.top))
         probe_close(thread, thread->stored.top, NULL);
     thread->skipped = 0;
-    signals_release_thread(thread);
+    signals_release_thread();
+    thread_own = NULL;
     thread_retire(thread);
     watcher_release();
     inside = false;
@@ -78,7 +79,7 @@ static struct thread *start_thread(uint64_t place)
         return NULL;
     }
     pthread_setspecific(thread_end_key, thread);
-    signals_prepare_thread(thread);
+    signals_prepare_thread();
     watcher_hold();
     return thread;
 }

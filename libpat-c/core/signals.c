@@ -4,7 +4,7 @@
 #include "libpat-c/core/storage.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <stdbool.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -42,10 +42,15 @@ enum {
 
 static struct sigaction displaced[FATAL_COUNT];
 
+static THREAD_LOCAL void *signal_stack;
+
+/* libc's other name for sigaction(), which PAT does not wrap. */
+EXPORTED int __sigaction(int number, const struct sigaction *action, struct sigaction *before);
+
 static struct sigaction action_of(int number)
 {
     struct sigaction action = {.sa_handler = SIG_IGN};
-    sigaction(number, NULL, &action);
+    __sigaction(number, NULL, &action);
     return action;
 }
 
@@ -61,7 +66,7 @@ static size_t index_of(int number)
 void signals_expect(int number)
 {
     if (action_of(number).sa_handler == SIG_DFL)
-        ending_finish(SPOOL_SIGNALLED, number, fatal_signals[index_of(number)].cause);
+        ending_by_signal(number, fatal_signals[index_of(number)].cause);
 }
 
 static void on_fatal_signal(int number)
@@ -70,15 +75,21 @@ static void on_fatal_signal(int number)
     /* The program has copied our handler to a signal of its own choice. */
     if (fatal_signals[i].number != number)
         return;
-    /* A later handler of the program may call the one that it found; it would not have called the default. */
+    /* A later handler may have found ours past the wrappers and call it; it would not have called the default. */
     if (action_of(number).sa_handler != on_fatal_signal && displaced[i].sa_handler == SIG_DFL)
         return;
     int saved_errno = errno;
-    ending_finish(SPOOL_SIGNALLED, number, fatal_signals[i].cause);
+    ending_by_signal(number, fatal_signals[i].cause);
     /* Blocked for now, it arrives on our return, just where the first one did. */
     sigaction(number, &displaced[i], NULL);
     raise(number);
     errno = saved_errno;
+}
+
+void signals_disguise(int number, struct sigaction *action)
+{
+    if (action->sa_handler == on_fatal_signal)
+        *action = displaced[index_of(number)];
 }
 
 /* gfortran's handler prints a backtrace and dies. It has no public name, but nothing else takes just these signals. */
@@ -106,20 +117,20 @@ void signals_catch(void)
     }
 }
 
-void signals_prepare_thread(struct thread *thread)
+void signals_prepare_thread(void)
 {
     stack_t present;
     if (sigaltstack(NULL, &present) != 0 || !(present.ss_flags & SS_DISABLE))
         return;
-    thread->signal_stack = storage_private(SIGNAL_STACK_SIZE);
-    if (thread->signal_stack != NULL)
-        sigaltstack(&(stack_t){.ss_sp = thread->signal_stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+    signal_stack = storage_private(SIGNAL_STACK_SIZE);
+    if (signal_stack != NULL)
+        sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
 }
 
-void signals_release_thread(struct thread *thread)
+void signals_release_thread(void)
 {
-    void *ours = thread->signal_stack;
-    thread->signal_stack = NULL;
+    void *ours = signal_stack;
+    signal_stack = NULL;
     stack_t present;
     if (ours == NULL || sigaltstack(NULL, &present) != 0)
         return;

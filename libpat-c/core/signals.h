@@ -2,7 +2,9 @@
 #ifndef PAT_CORE_SIGNALS_H
 #define PAT_CORE_SIGNALS_H
 
-#include "libpat-c/core/thread.h"
+#include "libpat-c/core/compiler.h"
+
+#include <signal.h>
 
 /* Catch the fatal signals that the program neither handles nor ignores. Acts once; call it when the main program has
  * begun, since gfortran's start-up replaces any handler. */
@@ -11,8 +13,11 @@ void signals_catch(void);
 /* The process is about to raise signal NUMBER: end the run now if no handler will hear of it. */
 void signals_expect(int number);
 
+/* If ACTION is PAT's for signal NUMBER, make it the one that the program would have found there. */
+void signals_disguise(int number, struct sigaction *action);
+
 /* Give the calling thread a stack for the handler, in case its own overflows; and take it back. */
-void signals_prepare_thread(struct thread *thread);
-void signals_release_thread(struct thread *thread);
+void signals_prepare_thread(void);
+void signals_release_thread(void);
 
 #endif

@@ -111,20 +111,32 @@ static void continue_master(struct thread *thread, const struct fork *fork)
     stack_push(thread, top + 1, anchor);
 }
 
+/* A record belongs to a place, and an OpenMP library may give a thread another place in each team. */
+static struct thread *record_at(struct thread *thread, uint64_t place)
+{
+    if (thread->stored.place == 0)
+        STORE(thread->stored.place, place);
+    bool stays = thread->stored.place == place || !frame_is_bottom(thread->stored.top) || thread->skipped > 0;
+    struct thread *other = stays ? NULL : thread_adopt(place);
+    if (other == NULL)
+        return thread;
+    thread_retire(thread);
+    return other;
+}
+
 void team_join(void)
 {
     int number = has_openmp() ? omp_get_thread_num() : 0;
     if (number == 0)
         return;
     int level = omp_get_level(), active = omp_get_active_level();
-    uint64_t place = thread_own && thread_own->stored.place ? 0 : place_at(level, active);
+    uint64_t place = place_at(level, active);
     struct thread *thread = runtime_enter_at(place);
     if (thread == NULL)
         return;
-    if (place != 0) {
-        thread->stored.team_number = active == 1 ? (uint32_t)number : 0;
-        STORE(thread->stored.place, place);
-    }
+    thread = record_at(thread, place);
+    if (active == 1 && thread->stored.place == place)
+        thread->stored.team_number = (uint32_t)number;
     continue_master(thread, fork_at(place_at(level - 1, active - 1)));
     runtime_leave(thread);
 }

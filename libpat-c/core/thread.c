@@ -89,13 +89,14 @@ struct thread *thread_adopt(uint64_t place)
     storage_lock();
     struct thread *thread = take_retired(place);
     storage_unlock();
-    thread_own = thread ? thread : make_thread(place);
-    return thread_own;
+    thread = thread ? thread : make_thread(place);
+    if (thread != NULL)
+        thread_own = thread;
+    return thread;
 }
 
 void thread_retire(struct thread *thread)
 {
-    thread_own = NULL;
     storage_lock();
     thread->retired = true;
     retired_count++;

@@ -19,6 +19,7 @@ struct thread {
     size_t index_mask;         /* the offset in bytes of its last slot */
     size_t node_count;
     struct spool_node *root, *free_node, *free_end;
+    uint64_t unfolded, repeating; /* nodes asked for by a third appearance of a region, and by a second */
     uint64_t random;
     uint64_t skipped; /* depth of the open calls that found no room */
 
@@ -26,7 +27,6 @@ struct thread {
     struct thread *team_master;     /* and who led it */
 
     struct spool_toggle *toggles[TOGGLE_BUCKETS];
-    void *signal_stack;
     struct thread *next; /* in the list of all */
     bool retired;
 };
@@ -43,7 +43,7 @@ extern INTERNAL struct spool_node node_barred;
 
 /* Give the calling thread a record: a new one, or that of an ended thread with the same PLACE. NULL if no room. */
 struct thread *thread_adopt(uint64_t place);
-/* Offer the record of the calling thread, which is ending, to a later one. */
+/* Offer a record with no open call, which the calling thread no longer needs, to a later one. */
 void thread_retire(struct thread *thread);
 /* The newest record; NEXT leads to the others. Any thread may walk the list. */
 struct thread *thread_list(void);

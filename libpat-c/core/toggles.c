@@ -14,6 +14,7 @@
  * from a restart file or another rank can pass for one of ours. */
 struct ticket {
     const struct spool_region *label;
+    const void *home; /* where it was named: a compiler may pass a copy, at another address each time */
     uint64_t seal;
 };
 
@@ -50,7 +51,7 @@ void toggle_name(void *variable, const char *label)
         return;
     label = label ? label : "";
     struct spool_site text = {.name = label, .file = "", .lengths = (uint32_t)strlen(label)};
-    struct ticket ticket = {.label = region_for(&text, SPOOL_KIND_LABEL)};
+    struct ticket ticket = {.label = region_for(&text, SPOOL_KIND_LABEL), .home = variable};
     ticket.seal = seal_of(ticket.label);
     memcpy(variable, &ticket, sizeof ticket);
     struct spool_toggle *toggle = record_for(thread, variable, ticket.label);
@@ -80,7 +81,7 @@ void toggle_flip(const void *variable)
         memcpy(&ticket, variable, sizeof ticket);
     struct spool_toggle *toggle = NULL;
     if (ticket.seal == seal_of(ticket.label))
-        toggle = record_for(thread, variable, ticket.label);
+        toggle = record_for(thread, ticket.home, ticket.label);
     else
         note_loss(LOSS_UNKNOWN_TOGGLE, "a toggle is used before it is initialised, so it is ignored; call KEPTGI or "
                                        "eprof_toginit first");

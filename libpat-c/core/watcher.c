@@ -10,6 +10,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -19,7 +20,7 @@ enum {
 };
 
 static pthread_mutex_t holders_lock = PTHREAD_MUTEX_INITIALIZER;
-static size_t holders;
+static size_t holders, stack_size;
 static pthread_t watcher;
 static uint32_t wanted; /* a futex */
 
@@ -55,10 +56,27 @@ static void nap(uint64_t *random)
     syscall(SYS_futex, &wanted, FUTEX_WAIT_PRIVATE, 1, &length, NULL, 0);
 }
 
+/* A new thread gets a filled copy of all THREADPRIVATE data, which may be most of a program's memory. */
+static int drop_thread_local_copy(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    uintptr_t page = (uintptr_t)getpagesize(), start = (uintptr_t)object->dlpi_tls_data;
+    for (int i = 0; start != 0 && i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *part = &object->dlpi_phdr[i];
+        uintptr_t first = (start + page - 1) / page * page, end = (start + part->p_memsz) / page * page;
+        if (part->p_type == PT_TLS && part->p_memsz > STACK_SIZE)
+            madvise((void *)first, end - first, MADV_DONTNEED);
+    }
+    return 0;
+}
+
 static void *watch(void *unused)
 {
     const uint64_t longest_wait = (uint64_t)SPOOL_COPY_SECONDS * NANOSECONDS_A_SECOND;
     pthread_setname_np(pthread_self(), "pat-watcher");
+    if (stack_size > 2 * STACK_SIZE)
+        dl_iterate_phdr(drop_thread_local_copy, NULL);
     uint64_t before = clock_now(), random = before | 1;
     uint64_t saved = clock_nanoseconds(), wait = NANOSECONDS_A_SECOND;
     for (nap(&random); LOAD(wanted); nap(&random)) {
@@ -91,7 +109,7 @@ static int add_thread_local_size(struct dl_phdr_info *object, size_t size, void 
 
 static void start_watcher(void)
 {
-    size_t stack_size = STACK_SIZE;
+    stack_size = STACK_SIZE;
     dl_iterate_phdr(add_thread_local_size, &stack_size);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -4,6 +4,7 @@
 #include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/options.h"
+#include "rif/base/text.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -77,7 +78,13 @@ static char *write_where_asked(const char *spool, struct run *run, const struct 
             return path;
         }
         first_cause = i == 0 ? errno : first_cause;
+        /* In a sticky folder, such as /tmp, only its owner may move the earlier result. */
+        char *beside = errno == EPERM ? publish_beside(path, run) : NULL;
+        if (beside != NULL)
+            report_warning("%s is another user's; the result is %s", path, beside);
         free(path);
+        if (beside != NULL)
+            return beside;
     }
     report_error("cannot write %s.prx in %s: %s; the data is still in the spool: run `pat_collect -o FILE %s`",
                  destination->name, folders.items[0], strerror(first_cause), spool);
@@ -98,7 +105,9 @@ static void print_summary(const char *spool, const char *result)
     int cause = posix_spawnp(&child, reporter, &actions, NULL, words, environ);
     if (cause == 0) {
         TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-        fprintf(stderr, "\nThe whole profile: xtool -p -i %s\n", result);
+        char *word = shell_word(result);
+        fprintf(stderr, "\nThe whole profile: xtool -p -i %s\n", word);
+        free(word);
     } else {
         report_warning("no summary: cannot run %s: %s; the result is %s", reporter, strerror(cause), result);
     }

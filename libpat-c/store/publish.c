@@ -189,6 +189,25 @@ bool publish_result(const char *path, const struct run *run)
     return done;
 }
 
+char *publish_beside(const char *path, const struct run *run)
+{
+    struct numbering numbering = start_numbering(path);
+    char *fresh = temporary_name(path);
+    bool done = result_write(fresh, run);
+    if (done) {
+        do
+            done = place_if_free(fresh, next_name(&numbering));
+        while (!done && errno == EEXIST);
+        done = done && flush_folder_of(path);
+        remove_keeping_errno(fresh);
+    }
+    free(fresh);
+    if (done)
+        return numbering.name;
+    free(numbering.name);
+    return NULL;
+}
+
 static bool links_to(const char *path, const char *target)
 {
     char found[NAME_MAX + 2] = "";

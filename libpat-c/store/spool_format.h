@@ -41,6 +41,7 @@ enum spool_loss {
     LOSS_STRAY_END,
     LOSS_UNKNOWN_TOGGLE,
     LOSS_NO_WATCHER,
+    LOSS_FOLDED_EARLY,
     LOSS_SLOTS = 16
 };
 

@@ -14,6 +14,7 @@ struct forest {
     size_t count;
     struct path_time *times;
     struct node_rows *rows;
+    struct intern regions;
 };
 
 /* The index of the node at ADDRESS, or RUN_NONE. */
@@ -77,6 +78,7 @@ static bool link_node(struct forest *forest, uint32_t i)
     uint32_t region = image_row_at(forest->image, BLOCK_REGION, time->node->region);
     if (time->parent >= i || time->scope > i || region == RUN_NONE)
         return false;
+    time->region = intern_add(&forest->regions, &region, sizeof region);
     if (time->scope == i)
         forest->rows[i].path = path_for(forest->builder, (struct run_path){forest->rows[time->parent].path, region});
     else
@@ -177,5 +179,6 @@ bool spool_add_profile(struct run_builder *builder, struct spool_image *image)
     bool sound = read_forest(&forest);
     free(forest.times);
     free(forest.rows);
+    intern_free(&forest.regions);
     return sound || image_damaged(image);
 }

@@ -9,6 +9,7 @@ static const char *const loss_causes[LOSS_SLOTS] = {
     [LOSS_MISSING_END] = "regions had no end call, and were closed with the region around them",
     [LOSS_STRAY_END] = "end calls were ignored, because their region was not open",
     [LOSS_UNKNOWN_TOGGLE] = "uses of a toggle were ignored, because it was not initialised",
+    [LOSS_FOLDED_EARLY] = "paths of recursion were folded early to save memory, so inclusive times there may be low",
     [LOSS_NO_WATCHER] = "PAT's own thread did not start, so estimates and the times of a killed run are less sure",
 };
 

@@ -33,16 +33,7 @@ static double scaled(double cost)
     return cost / SPOOL_COST_SCALE;
 }
 
-static double mended(const struct account *account, double sighting)
-{
-    double expected = account->gross + account->probes;
-    double doubt = SIGHTING_DEVIATIONS * sqrt(fmax(expected, sighting) * sighting) + ESTIMATE_TOLERANCE * expected;
-    /* About half of a probe runs while its region is already, or still, the innermost. */
-    return account->seen > expected + doubt ? account->seen - account->probes / 2 : account->gross;
-}
-
-static void open_account(struct path_time *path, struct account *account, const struct spool_costs *costs,
-                         double sighting)
+static void open_account(struct path_time *path, struct account *account, const struct spool_costs *costs)
 {
     const struct spool_node *node = path->node;
     double calls = (double)node->calls, timed = fmin((double)node->timed + (double)path->open_calls, calls);
@@ -51,28 +42,68 @@ static void open_account(struct path_time *path, struct account *account, const 
     account->seen += (double)node->seen_ticks;
     if (is_direct_recursion(path))
         return;
-    double measured = (double)node->ticks + path->open_ticks - scaled(timed * costs->inside);
-    account->gross = measured;
-    account->least = fmax(measured, fmax(account->callee_least - account->reentered, 0));
+    account->gross = account->least = (double)node->ticks + path->open_ticks - scaled(timed * costs->inside);
     /* A kill can fall between counting a call and reading the clock, also on a path that is always timed. */
     if (untimed > 0 && node->typical != 0) {
         double unguessed = fmax(untimed - (double)node->guessed, 0);
         account->gross += (double)node->guessed_ticks + scaled(unguessed * node->typical - untimed * costs->inside);
-        account->gross = mended(account, sighting);
         path->flags |= PROFILE_ESTIMATED | PROFILE_OWN_ESTIMATED;
     }
-    account->gross = fmax(account->gross, account->least);
+}
+
+/* The watcher's view of one estimated path, or of all those of a region, beside their estimate. */
+struct evidence {
+    double expected, probes;
+    double missed;  /* what the watcher saw beyond the estimate; may be negative */
+    double surplus; /* the same, summed only where it is positive */
+};
+
+static struct evidence evidence_of(const struct account *account)
+{
+    /* About half of a probe runs while its region is already, or still, the innermost. */
+    double missed = account->seen - account->gross - account->probes / 2;
+    return (struct evidence){account->gross + account->probes, account->probes, missed, fmax(missed, 0)};
+}
+
+static bool is_beyond_doubt(struct evidence evidence, double sighting)
+{
+    double chance = SIGHTING_DEVIATIONS * sqrt(fmax(evidence.expected, sighting) * sighting);
+    return evidence.missed - evidence.probes / 2 > chance + ESTIMATE_TOLERANCE * fmax(evidence.expected, 0);
+}
+
+/* Long calls that are spread over many paths or threads show only in their region's sum. */
+static void mend_estimates(const struct path_time *paths, struct account *accounts, size_t count, double sighting)
+{
+    struct evidence *of_region = xcalloc(count, sizeof *of_region);
+    for (size_t i = 0; i < count; i++) {
+        if (!(paths[i].flags & PROFILE_ESTIMATED))
+            continue;
+        struct evidence own = evidence_of(&accounts[i]), *sum = &of_region[paths[i].region];
+        *sum = (struct evidence){sum->expected + own.expected, sum->probes + own.probes, sum->missed + own.missed,
+                                 sum->surplus + own.surplus};
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!(paths[i].flags & PROFILE_ESTIMATED))
+            continue;
+        struct evidence own = evidence_of(&accounts[i]), sum = of_region[paths[i].region];
+        if (is_beyond_doubt(own, sighting))
+            accounts[i].gross += own.missed;
+        else if (is_beyond_doubt(sum, sighting))
+            accounts[i].gross += own.surplus * sum.missed / sum.surplus;
+    }
+    free(of_region);
 }
 
 static void pass_up(struct path_time *paths, struct account *accounts, size_t i)
 {
     struct account *account = &accounts[i], *parent = &accounts[paths[i].parent];
+    account->least = fmax(account->least, fmax(account->callee_least - account->reentered, 0));
+    account->gross = fmax(account->gross, account->least);
     /* A step of recursion is timed on every call, and hands that time to its scope. */
     if (paths[i].scope != i) {
         account->least = account->gross;
         accounts[paths[i].scope].reentered += account->gross;
     }
-    parent->seen += account->seen;
     parent->callee_least += account->least;
     parent->callee_guessed += account->gross - account->least;
     parent->callee_probes += account->probes;
@@ -96,8 +127,13 @@ void times_settle(struct path_time *paths, size_t count, const struct spool_cost
     for (size_t i = count; i-- > 0;) {
         if (is_anchor(&paths[i]))
             continue;
-        open_account(&paths[i], &accounts[i], costs, sighting);
-        pass_up(paths, accounts, i);
+        open_account(&paths[i], &accounts[i], costs);
+        accounts[paths[i].parent].seen += accounts[i].seen;
+    }
+    mend_estimates(paths, accounts, count, sighting);
+    for (size_t i = count; i-- > 0;) {
+        if (!is_anchor(&paths[i]))
+            pass_up(paths, accounts, i);
     }
     for (size_t i = 0; i < count; i++) {
         struct account *account = &accounts[i];

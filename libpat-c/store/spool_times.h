@@ -10,6 +10,7 @@ struct path_time {
     /* Given. A node comes after its parent and its scope. */
     const struct spool_node *node;
     uint32_t parent, scope; /* RUN_NONE as the parent of an anchor */
+    uint32_t region;        /* a number below the count of nodes, the same for all nodes of a region */
     uint64_t open_calls;    /* the timed calls that are still open, */
     double open_ticks;      /* and their time so far */
 

@@ -9,6 +9,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -131,7 +132,8 @@ bool spool_create(const char *parent, const char *name)
         errno = ENAMETOOLONG;
         return false;
     }
-    if (mkdtemp(folder) == NULL)
+    /* Made anew under the name that mkdtemp() found, to be as readable as the umask makes the result. */
+    if (mkdtemp(folder) == NULL || rmdir(folder) != 0 || mkdir(folder, 0755) != 0)
         return false;
     snprintf(file, sizeof file, "%s/0" SPOOL_FILE_SUFFIX, folder);
     snprintf(draft, sizeof draft, "%s/0" SPOOL_DRAFT_SUFFIX, folder);

@@ -76,6 +76,22 @@ void text_free(struct text *text)
     *text = (struct text){0};
 }
 
+char *shell_word(const char *string)
+{
+    if (*string != '\0' && strpbrk(string, " \t\n!\"#$&'()*;<>?[\\]^`{|}~") == NULL)
+        return xstrdup(string);
+    struct text word = {0};
+    text_add_char(&word, '\'');
+    for (; *string != '\0'; string++) {
+        if (*string == '\'')
+            text_add_string(&word, "'\\''");
+        else
+            text_add_char(&word, *string);
+    }
+    text_add_char(&word, '\'');
+    return text_take(&word);
+}
+
 bool starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;

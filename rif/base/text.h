@@ -21,6 +21,9 @@ const char *text_string(const struct text *text);
 char *text_take(struct text *text);
 void text_free(struct text *text);
 
+/* STRING as a shell reads it back, quoted if need be. The caller frees it. */
+char *shell_word(const char *string);
+
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 /* Read all of STRING as a decimal integer from LEAST to MOST. */

@@ -167,6 +167,23 @@ def test_random_recursion_is_counted_in_the_second_appearance(work):
         assert work.calls("calltree") == wanted
 
 
+def test_routines_that_call_each_other_freely_fill_no_disk(work):
+    program = work.build_c(
+        """
+        static void descend(int depth) {
+            const char *name = (const char *[]){"A", "B", "C", "D", "E", "F"}[rand() % 6];
+            start(name);
+            for (int i = 0; depth > 0 && i < 2; i++) descend(depth - 1);
+            end(name);
+        }
+        int main(void) { for (int i = 0; i < 400; i++) descend(12); }
+        """
+    )
+    assert "folded early" in work.run(program, env={"PAT_RT_COLLECT": "0"}).stderr
+    assert sum(work.calls().values()) == 400 * (2**13 - 1)
+    assert (work.spools()[0] / "0.process").stat().st_size < 150e6
+
+
 @pytest.mark.parametrize("threads", [2, 1000])
 def test_each_thread_has_its_own_tree(work, threads):
     program = work.build_c(
@@ -208,7 +225,8 @@ TEAMS = """
     """
 
 
-def test_workers_continue_their_masters_path_under_their_openmp_numbers(work):
+@pytest.mark.parametrize("env", [{}, {"OMP_PROC_BIND": "close", "OMP_PLACES": "cores"}])
+def test_workers_continue_their_masters_path_under_their_openmp_numbers(work, env):
     program = work.build_c(
         TEAMS
         + """
@@ -222,7 +240,9 @@ def test_workers_continue_their_masters_path_under_their_openmp_numbers(work):
         """,
         "-fopenmp",
     )
-    work.run(program)
+    work.run(program, env=env)
+    (row,) = (line.split() for line in work.run("xtool", "-p").stdout.splitlines() if line.startswith("WIDE "))
+    assert row[-3] == "20", "a time for each call would mix the workers' time with the master's calls"
     found = {key: calls for key, calls in work.calls("thread,calltree").items() if key[1].endswith("LEAF")}
     wide = {(str(thread), "WIDE/PAR/LEAF"): 20 * (thread + 1) for thread in range(4)}
     assert found == {**wide, ("0", "NARROW/PAR/LEAF"): 20, ("1", "NARROW/PAR/LEAF"): 20}

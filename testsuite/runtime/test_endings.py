@@ -220,3 +220,44 @@ def test_calls_from_exit_handlers_are_counted(work):
     )
     work.run(program)
     assert work.calls() == {"MAIN": 1, "HANDLER": 1, "DESTRUCTOR": 1}
+
+
+AFTERLIFE = """
+    static void act(int unused) { close(creat("too late", 0666)); _exit(9); }
+    /* It acts when the collector, a slow one here, has started: long after a plain program would be gone. */
+    static void *bystander(void *unused) { while (access("collecting", F_OK) != 0) usleep(1000); act(0); }
+    int main(int count, char **words) {
+        pthread_t thread;
+        start("MAIN");
+        signal(SIGUSR1, act);
+        pthread_create(&thread, NULL, bystander, NULL);
+        return count > 1 ? raise(SIGTERM) : 3;
+    }
+    """
+
+
+@pytest.mark.parametrize("words, status", [([], 3), (["by signal"], -signal.SIGTERM)])
+def test_nothing_of_the_program_runs_while_its_result_is_written(work, words, status):
+    program = work.build_c(AFTERLIFE)
+    env = work.with_collector("touch collecting; kill -USR1 $PPID; sleep 1.5")
+    work.run(program, *words, status=status, env=env)
+    assert (work.path / "collecting").exists() and not (work.path / "too late").exists()
+
+
+def test_the_program_finds_the_handlers_that_it_would_have_found(work):
+    work.write(
+        "handlers.f90",
+        """
+        external handler
+        integer before
+        call signal(15, handler, before)
+        print *, before
+        call signal(15, before)
+        flush (6)
+        call kill(getpid(), 15)
+        end
+        subroutine handler
+        end
+        """,
+    )
+    assert work.measure("handlers.f90").returncode == -signal.SIGTERM

@@ -1,6 +1,8 @@
 """Settings, folders and limits; and what the program must not notice."""
 
+import os
 import shutil
+import tempfile
 import time
 
 import pytest
@@ -122,10 +124,7 @@ def test_a_serial_program_loads_only_the_runtime(work):
 
 def test_without_a_collector_the_spool_stays_and_the_warning_says_what_to_do(work):
     program = work.build_c(SIMPLE)
-    (work.path / "moved/lib").mkdir(parents=True)
-    shutil.copy(PREFIX / "lib/libpat.so.0", work.path / "moved/lib")
-    work.write("moved/bin/pat_collect", "#!/bin/sh\nexit 1\n").chmod(0o755)
-    done = work.run(program, status=3, env={"LD_LIBRARY_PATH": f"{work.path}/moved/lib"})
+    done = work.run(program, status=3, env=work.with_collector("exit 127"))
     assert f"run pat_collect '{work.spools()[0]}'" in done.stderr
     assert work.calls() == CALLS
 
@@ -160,3 +159,35 @@ def test_a_damaged_spool_never_crashes_a_reader(work):
         assert file.name in work.run("pat_report", file.parent, status=1).stderr
     file.write_bytes(whole[:8] + b"\2" + whole[9:])
     assert "newer PAT" in work.run("pat_report", file.parent, status=1).stderr
+
+
+def test_threadprivate_data_is_not_held_twice(work):
+    program = work.build_c(
+        """
+        __thread char private[100 << 20];
+        int main(void) { visit("MAIN"); memset(private, 1, sizeof private); meet_test(); }
+        """
+    )
+    with work.started(program) as process:
+        deadline = time.time() + 20
+        while (pages := int(open(f"/proc/{process.pid}/statm").read().split()[1])) * os.sysconf("SC_PAGESIZE") > 150e6:
+            assert time.time() < deadline, pages
+            time.sleep(0.05)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as two users")
+def test_two_users_in_one_sticky_folder(work):
+    with tempfile.TemporaryDirectory(dir="/tmp") as shared:
+        os.chmod(shared, 0o1777)
+        shutil.copytree(PREFIX, f"{shared}/pat", symlinks=True)
+        program = shutil.copy(work.path / work.build_c(SIMPLE), shared)
+
+        def run_as(user, *command, **options):
+            identity = dict(user=user, group=user, umask=0o022)
+            return work.run(*command, cwd=shared, env={"LD_LIBRARY_PATH": f"{shared}/pat/lib"}, **identity, **options)
+
+        assert run_as(60001, program, status=3).stderr == ""
+        (warning,) = run_as(60002, program, status=3).stderr.splitlines()
+        assert "exprof.1.prx" in warning and work.calls("function", f"{shared}/exprof.1.prx") == CALLS
+        os.chmod(f"{shared}/exprof.1.prx", 0o600)
+        assert "exprof.1.prx is passed over" in run_as(60001, f"{shared}/pat/bin/pat_report").stderr

@@ -180,3 +180,19 @@ def test_a_toggle_gives_total_and_variance_for_each_thread(work):
     assert (toggles["thread"], toggles["calls"], toggles["open"]) == ([0, 1], [2, 3], [1, 0])
     assert toggles["total"][0] == approx(first + still_on, rel=0.15)
     assert toggles["squares"][0] == approx((toggles["most"][0] - toggles["least"][0]) ** 2 / 2)
+
+
+def test_a_toggle_may_be_passed_as_a_copy(work):
+    program = work.build_c(
+        """
+        #include <expm.h>
+        int main(void) {
+            ETOGGLE toggle, copies[4];
+            eprof_toginit(&toggle, "copied");
+            for (int i = 0; i < 4; i++) { copies[i] = toggle; eprof_toggle(&copies[i]); }
+        }
+        """
+    )
+    work.run(program)
+    with h5py.File(work.path / "exprof.prx") as result:
+        assert (result["toggles/calls"][0], result["toggles/open"][0]) == (2, 0)

@@ -64,6 +64,15 @@ class Workspace:
             finally:
                 process.kill()
 
+    def with_collector(self, script):
+        """The environment for a copy of the runtime that has this shell script as its pat_collect."""
+        self.write("moved/bin/pat_collect", f"#!/bin/sh\n{script}\n").chmod(0o755)
+        return {
+            "LD_LIBRARY_PATH": str(
+                self.write("moved/lib/libpat.so.0", (PREFIX / "lib/libpat.so.0").read_bytes()).parent
+            )
+        }
+
     def spools(self, folder="."):
         return sorted((self.path / folder).glob("*.spool.*"))
 

@@ -18,7 +18,7 @@ static uint32_t add(uint32_t parent, struct spool_node node)
 {
     count = parent == RUN_NONE ? 0 : count;
     nodes[count] = node;
-    paths[count] = (struct path_time){.node = &nodes[count], .parent = parent, .scope = count};
+    paths[count] = (struct path_time){.node = &nodes[count], .parent = parent, .scope = count, .region = count};
     return count++;
 }
 
@@ -91,6 +91,17 @@ TEST(sightings_replace_an_estimate_only_beyond_doubt)
     expect_own(callee, 100 * SIGHTING - 4000);
 }
 
+TEST(sightings_of_one_region_add_up_over_its_paths)
+{
+    uint32_t top = add_main(10000000), first = count;
+    while (count < NODE_LIMIT) {
+        uint32_t callee = add(top, estimated());
+        nodes[callee].seen_ticks = 6 * SIGHTING;
+        paths[callee].region = first;
+    }
+    expect_own(first, 6 * SIGHTING - 4000);
+}
+
 TEST(a_cycle_counts_each_tick_once)
 {
     /* Three activations of A, 1,000, 600 and 200 ticks long; between them two of B, 800 and 400. */
@@ -118,6 +129,7 @@ int main(void)
         cmocka_unit_test(an_estimate_covers_every_untimed_call_and_is_marked),
         cmocka_unit_test(an_estimate_stays_within_its_timed_parent),
         cmocka_unit_test(sightings_replace_an_estimate_only_beyond_doubt),
+        cmocka_unit_test(sightings_of_one_region_add_up_over_its_paths),
         cmocka_unit_test(a_cycle_counts_each_tick_once),
         cmocka_unit_test(an_open_call_counts_up_to_the_end),
     };

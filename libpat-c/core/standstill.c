@@ -1,0 +1,87 @@
+#include "libpat-c/core/standstill.h"
+
+#include "libpat-c/core/compiler.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    STEP_MS = 50,
+    STEPS_UNLESS_KEPT = 20,
+    HEAD_START_MS = 200
+};
+
+#define HALT_SIGNAL (SIGRTMAX - 3)
+
+static enum phase {
+    BEGUN,
+    KEPT,
+    ENDED
+} phase;
+
+void standstill_join(void)
+{
+    for (int steps = 0; LOAD(phase) == KEPT || (LOAD(phase) == BEGUN && steps < STEPS_UNLESS_KEPT); steps++)
+        poll(NULL, 0, STEP_MS);
+    poll(NULL, 0, HEAD_START_MS);
+}
+
+static void on_halt(int number)
+{
+    (void)number;
+    int saved_errno = errno;
+    standstill_join();
+    errno = saved_errno;
+}
+
+/* The kernel's list also has the threads that never met a probe. opendir() would call malloc(). */
+static void halt_other_threads(void)
+{
+    int fd = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    long self = syscall(SYS_gettid);
+    _Alignas(struct dirent64) char entries[2048];
+    for (long size; (size = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0;) {
+        for (long at = 0; at < size; at += ((struct dirent64 *)(entries + at))->d_reclen) {
+            long id = strtol(((struct dirent64 *)(entries + at))->d_name, NULL, 10);
+            if (id > 0 && id != self)
+                syscall(SYS_tgkill, getpid(), id, HALT_SIGNAL);
+        }
+    }
+    close(fd);
+}
+
+void standstill_begin(sigset_t *before)
+{
+    struct sigaction halt = {.sa_handler = on_halt, .sa_flags = SA_RESTART | SA_ONSTACK};
+    sigfillset(&halt.sa_mask);
+    pthread_sigmask(SIG_BLOCK, &halt.sa_mask, before);
+    if (sigaction(HALT_SIGNAL, &halt, NULL) == 0)
+        halt_other_threads();
+}
+
+void standstill_keep(void)
+{
+    STORE(phase, KEPT);
+}
+
+void standstill_end(const sigset_t *before)
+{
+    sigset_t were_open;
+    sigemptyset(&were_open);
+    for (int number = 1; number <= SIGRTMAX; number++) {
+        if (sigismember(before, number) == 0)
+            sigaddset(&were_open, number);
+    }
+    while (sigtimedwait(&were_open, NULL, &(struct timespec){0}) > 0)
+        continue;
+    STORE(phase, ENDED);
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+}
