@@ -150,7 +150,7 @@ static void walk_inside(struct planner *planner, const struct construct *constru
     const struct treatment *treatment = construct->treatment;
     struct request wait = wait_request(node, treatment->wait_kind, request.topics);
     /* A BLOCK directly after the directive would be its whole body, and leave no room for a call. */
-    if (request.topics != 0 && construct->head->directive->shape == SHAPE_BLOCK && node->body != NULL &&
+    if (request.topics != 0 && treatment->layout != LAYOUT_AROUND && node->body != NULL &&
         node->body->kind == NODE_BLOCK)
         add_statement(planner, after(node->first), false, "continue");
     if (treatment->waiting == WAIT_AT_START)

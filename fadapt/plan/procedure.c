@@ -31,6 +31,9 @@ static void inspect(struct planner *planner, uint32_t index)
     const char *obscurity = statement_obscurity(planner_statement(planner, index));
     if (obscurity != NULL)
         doubt(planner, index, obscurity);
+    const char *variant = skip_prefix(planner_statement(planner, index)->text, "DECLAREVARIANT(");
+    if (variant != NULL && *skip_name(variant) == ':')
+        doubt(planner, index, "gfortran would match this base name against the probes; leave it out");
 }
 
 /* A type or an interface body has labels of its own. */

@@ -59,6 +59,42 @@ static const struct node *past_declarations(struct planner *planner)
     return past;
 }
 
+static bool may_hide_names(const struct statement *statement)
+{
+    return statement->kind == S_BLOCK || statement->kind == S_ASSOCIATE ||
+           (statement->kind == S_SELECT && !skip_prefix(statement->action, "SELECTCASE"));
+}
+
+/* Whether every array and pointer function of the procedure shows in its plain declarations. */
+static bool is_self_contained(const struct planner *planner)
+{
+    for (const struct node *item = planner->scope->unit->body; item != NULL; item = item->next) {
+        const struct statement *head = tree_head(planner->tree, item);
+        bool conditional = head->sentence->conditional || head->sentence->partly_conditional;
+        if (is_declaration(planner->tree, item) &&
+            (conditional || head->kind == S_USE || head->kind == S_INTERFACE || skip_prefix(head->text, "PROCEDURE") ||
+             find_word(head->text, "POINTER")))
+            return false;
+    }
+    return planner->scope->host == NULL;
+}
+
+/* An ENTRY above the start is moved down to it, and must not pass a statement that may be executed. */
+static void check_early_entries(struct planner *planner, struct prologue prologue)
+{
+    bool entered = false, declared = false;
+    for (const struct node *item = planner->scope->unit->body; item != prologue.executed; item = item->next) {
+        entered |= tree_head(planner->tree, item)->kind == S_ENTRY;
+        declared |= item == prologue.undeclared;
+        if (entered && declared && is_executable(planner->tree, item)) {
+            if (!is_self_contained(planner))
+                doubt(planner, item->first,
+                      "after an ENTRY, this may be an assignment or a statement function; add IMPLICIT NONE");
+            return;
+        }
+    }
+}
+
 /* A statement function is defined once, so a name that is assigned twice is an array. Returns the first item from
  * FIRST on, and before END, that this shows to be executable; else END. */
 static const struct node *first_reassigned(const struct planner *planner, const struct node *first,
@@ -69,7 +105,7 @@ static const struct node *first_reassigned(const struct planner *planner, const 
     const struct node *found = end, *item = first;
     const struct node *unit = planner->scope->unit;
     uint32_t limit = unit->contained ? unit->contained->first : unit->last;
-    for (uint32_t index = first->first; index < limit && planner_statement(planner, index)->kind != S_BLOCK; index++) {
+    for (uint32_t index = first->first; index < limit && !may_hide_names(planner_statement(planner, index)); index++) {
         const struct statement *statement = planner_statement(planner, index);
         while (item != end && item->last < index)
             item = item->next;
@@ -98,5 +134,6 @@ struct prologue prologue_find(struct planner *planner)
     while (item != NULL && (!is_executable(planner->tree, item) || may_be_statement_function(planner, item)))
         item = item->next;
     prologue.executed = item == prologue.undeclared ? item : first_reassigned(planner, prologue.undeclared, item);
+    check_early_entries(planner, prologue);
     return prologue;
 }

@@ -162,7 +162,9 @@ char *card_included_name(const struct source *source, const struct card *card)
     if (card->channel != CHANNEL_CODE)
         return NULL;
     /* gfortran takes an INCLUDE that begins in the label field too. */
-    const char *quote = skip_include_keyword(source, source->fixed_form ? card->margin : card->from);
+    const char *quote = source->fixed_form ? skip_include_keyword(source, card->margin) : NULL;
+    if (quote == NULL && !card->continues && card->label == 0)
+        quote = skip_include_keyword(source, card->from);
     if (quote == NULL || quote >= card->to || (*quote != '\'' && *quote != '"'))
         return NULL;
     const char *close = memchr(quote + 1, *quote, (size_t)(card->to - quote - 1));

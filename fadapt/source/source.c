@@ -35,10 +35,18 @@ static struct place reading_place(const struct source *source, const struct read
     return (struct place){intern_key(&source->files, reading->file), reading->number, 1};
 }
 
+static bool has_only_carriage_returns(const struct text *contents)
+{
+    const char *bytes = text_string(contents);
+    return memchr(bytes, '\n', contents->length) == NULL && strcspn(bytes, "\r") + 1 < strlen(bytes);
+}
+
 static bool read_text(const char *path, struct text *contents)
 {
     if (file_read(path, SOURCE_BYTES_LIMIT, contents))
-        return true;
+        return !has_only_carriage_returns(contents) ||
+               report_error_at((struct place){path, 1, 1},
+                               "lines end in CR alone, so the compiler sees just one; save the file with LF or CRLF");
     if (errno == EFBIG)
         return report_error("%s is over the limit of %u MB; split it", path, SOURCE_BYTES_LIMIT >> 20);
     return report_error("cannot read %s: %s; check its name and permissions", path, strerror(errno));

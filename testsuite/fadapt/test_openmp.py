@@ -59,7 +59,9 @@ CONSTRUCTS = """
       mine = n
       !$omp end atomic
       !$omp master ! master=1
-      a(4) = 8
+      block
+        a(4) = 8
+      end block
       !$omp end master
       !$omp end parallel
       !$omp parallel sections num_threads(2) lastprivate(mine) ! par=2 sections=2 wait=2
