@@ -42,8 +42,8 @@ struct filter_subject {
     const char *region, *procedure, *file;
 };
 
-/* The rule that decides about SUBJECT, or NULL if none matches. */
-const struct filter_rule *filter_decide(const struct filter *filter, struct filter_subject subject);
+/* The rule that decides about GIVEN, or NULL if none matches. */
+const struct filter_rule *filter_decide(const struct filter *filter, struct filter_subject given);
 
 /* For filter_rule's LITERAL: NAME is spelled as in a rule. */
 uint64_t filter_literal(const char *name);

@@ -1,5 +1,6 @@
 include testsuite/bench/local.mk
 include testsuite/unit/local.mk
+include testsuite/generated/local.mk
 
 EXTRA_DIST += $(shell cd $(srcdir) && find testsuite \( -name '.*' -o -name __pycache__ -o -name built \) -prune \
 	-o -type f ! -name '*.o' ! -name '*~' -print)
@@ -13,7 +14,7 @@ stage: all
 
 # make check PYTEST_FLAGS='-k recursion' runs a part.
 PYTEST_FLAGS = -n auto
-check-local: stage units $(check_PROGRAMS)
+check-local: stage units $(UNIT_FOLDER)/fadapt $(check_PROGRAMS)
 	PAT_TEST_PREFIX='$(STAGE)$(prefix)' PAT_TEST_BUILD='$(abs_top_builddir)' PYTHONDONTWRITEBYTECODE=1 \
 	  $(PYTHON) -m pytest -q -p no:cacheprovider '$(abs_top_srcdir)/testsuite' $(PYTEST_FLAGS)
 
