@@ -4,6 +4,7 @@
 #include "rif/base/file.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_source(const struct pass_option *option)
@@ -60,14 +61,16 @@ word_list pass_command(const struct pass *pass, const char *left_out)
     return command;
 }
 
-void pass_keep_input(struct pass *pass)
+bool pass_keep_input(struct pass *pass)
 {
+    struct stat status;
     if (!word_is(pass->source, "- /dev/stdin /dev/fd/0"))
-        return;
+        return stat(pass->source, &status) != 0 || !S_ISFIFO(status.st_mode);
     struct text contents = {0};
     read_to_end(STDIN_FILENO, &contents);
     pass->input = scratch_path(scratch_holding(&contents));
     text_free(&contents);
+    return true;
 }
 
 const char *pass_source_name(const struct pass *pass)

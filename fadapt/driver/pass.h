@@ -27,8 +27,9 @@ const struct pass_option *pass_find(const struct pass *pass, const char *pattern
 const char *pass_value(const struct pass_option *option, const char *name);
 /* The whole command, but for the options that fit LEFT_OUT. */
 word_list pass_command(const struct pass *pass, const char *left_out);
-/* Keep what comes on standard input, if that is the source, so that it can be compiled more than once. */
-void pass_keep_input(struct pass *pass);
+/* Keep what comes on standard input, if that is the source, so that it can be compiled more than once. False
+ * if the source is some other pipe. */
+bool pass_keep_input(struct pass *pass);
 /* The source as messages name it. */
 const char *pass_source_name(const struct pass *pass);
 

@@ -12,7 +12,8 @@ static const char *const goal_options[] = {
     [GOAL_ANSWER] =
         ("--version --help* --target-help -dumpversion -dumpfullversion -dumpmachine -dumpspecs -print-* "
          "--print-* -### -show -show-* -showme* --showme* -compile_info -compile-info -link_info -link-info"),
-    [GOAL_READ] = "-E -M -MM -fsyntax-only --preprocess --dependencies --user-dependencies",
+    [GOAL_PREPROCESS] = "-E --preprocess",
+    [GOAL_CHECK] = "-M -MM -fsyntax-only --dependencies --user-dependencies",
     [GOAL_OBJECT] = "-c -S -r --compile --assemble -Wl,-r -Wl,-r,* -Wl,-i -Wl,-Ur -Wl,--relocatable",
     [GOAL_LIBRARY] = "-shared --shared",
 };

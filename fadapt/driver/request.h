@@ -7,10 +7,11 @@
 
 /* Of several goals on one line, the compiler follows the first in this list. */
 enum goal {
-    GOAL_ANSWER,  /* --version, or no input at all */
-    GOAL_READ,    /* -E, -M, -fsyntax-only */
-    GOAL_OBJECT,  /* -c, -S, -r */
-    GOAL_LIBRARY, /* -shared */
+    GOAL_ANSWER,     /* --version, or no input at all */
+    GOAL_PREPROCESS, /* -E */
+    GOAL_CHECK,      /* -M, -fsyntax-only */
+    GOAL_OBJECT,     /* -c, -S, -r */
+    GOAL_LIBRARY,    /* -shared */
     GOAL_PROGRAM
 };
 

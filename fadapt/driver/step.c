@@ -157,6 +157,16 @@ static void keep_colours(struct pass *pass)
         ARRAY_PUSH(pass->options, (struct pass_option){"-fdiagnostics-color=always", NULL});
 }
 
+static bool is_left_alone(struct pass *pass)
+{
+    if (pass_find(pass, pass->fortran ? "-E" : "-E -fsyntax-only --output-pch*") != NULL)
+        return true;
+    if (pass_keep_input(pass))
+        return false;
+    fallback_announce(pass->source, "a pipe can be read only once");
+    return true;
+}
+
 int step_run(const char *const *command)
 {
     struct pass pass;
@@ -166,12 +176,11 @@ int step_run(const char *const *command)
         become(&unchanged);
     }
     offer_headers(&pass);
-    if (pass_find(&pass, pass.fortran ? "-E" : "-E -fsyntax-only --output-pch*") != NULL) {
+    if (is_left_alone(&pass)) {
         unchanged = pass_command(&pass, "");
         become(&unchanged);
     }
     keep_colours(&pass);
-    pass_keep_input(&pass);
     if (!pass.fortran)
         return compile_c_family(&pass);
     return pass_find(&pass, "-fsyntax-only") ? check_fortran(&pass) : compile_fortran(&pass);

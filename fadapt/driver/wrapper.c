@@ -9,6 +9,7 @@
 #include "fadapt/driver/request.h"
 #include "fadapt/driver/scratch.h"
 #include "fadapt/driver/step.h"
+#include "rif/base/file.h"
 #include "rif/base/message.h"
 
 #include <errno.h>
@@ -36,10 +37,17 @@ static long long enter(const struct wrapper *wrapper)
     return depth;
 }
 
-static void part_words(char *const *words, word_list *compiler, word_list *arguments)
+static bool is_named(const struct wrapper *wrapper, const char *word)
 {
-    for (; *words != NULL && word_is(*words, MPERF_PATTERN); words++)
-        WORDS_ADD(arguments, *words);
+    return word[0] != '-' && strcmp(path_base(word), wrapper->name) == 0;
+}
+
+static void part_words(const struct wrapper *wrapper, char *const *words, word_list *compiler, word_list *arguments)
+{
+    /* The wrapper comes twice if it is both the compiler and its launcher. */
+    for (; *words != NULL && (word_is(*words, MPERF_PATTERN) || is_named(wrapper, *words)); words++)
+        if (word_is(*words, MPERF_PATTERN))
+            WORDS_ADD(arguments, *words);
     for (; *words != NULL && names_program(*words, compiler->count == 0); words++)
         WORDS_ADD(compiler, *words);
     words_add_list(arguments, (const char *const *)words);
@@ -87,7 +95,7 @@ static void add_instrumenting(word_list *command, const word_list *compiler, con
                   xasprintf("%s," STEP_OPTION "%s%s", program_without_comma(), own ? "," : "", own ? own : ""));
     } else if (request->fortran_source == NULL && compiler_is_clang(compiler)) {
         WORDS_ADD(command, "-idirafter", home_headers(), CLANG_INSTRUMENT);
-    } else if (request->goal != GOAL_READ) {
+    } else if (request->goal > GOAL_CHECK) {
         fallback_announce(request->fortran_source ? request->fortran_source : request->c_source,
                           xasprintf("PAT works with gfortran, GCC and Clang, not with %s", compiler->items[0]));
     }
@@ -95,7 +103,7 @@ static void add_instrumenting(word_list *command, const word_list *compiler, con
 
 static bool wants_instrumenting(const struct request *request)
 {
-    bool lists_search_paths = request->goal == GOAL_READ && request->verbose;
+    bool lists_search_paths = request->goal == GOAL_PREPROCESS && request->verbose;
     return request->goal != GOAL_ANSWER && !request->trial && !lists_search_paths &&
            (request->fortran_source != NULL || request->c_source != NULL);
 }
@@ -145,7 +153,7 @@ int wrapper_run(const struct wrapper *wrapper, char *const *words)
 
     bool outermost = enter(wrapper) == 0;
     word_list compiler = {0}, arguments = {0};
-    part_words(words, &compiler, &arguments);
+    part_words(wrapper, words, &compiler, &arguments);
     if (compiler.count == 0 && outermost)
         compiler_add_variable(&compiler, wrapper->variable);
     if (compiler.count == 0)

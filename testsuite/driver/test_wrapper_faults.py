@@ -80,6 +80,11 @@ def test_a_compiler_of_another_family(work):
     check_fallback(work, "pat_fc", "p.f90", f"not with {other}", PAT_FC=str(other))
 
 
+def test_a_bad_source_in_a_pipe_is_not_taken_for_an_empty_one(work):
+    done = work.run("bash", "-c", "pat_cc -x c -c <(echo 'int = ;') -o p.o", status=1, env=LENIENT)
+    assert "expected identifier" in done.stderr
+
+
 def test_the_exit_status_is_the_compilers(work):
     work.run("pat_fc", write_script(work, "failing", "exit 7"), "p.o", status=7)
 
@@ -92,7 +97,7 @@ def test_a_missing_compiler(work):
 def test_the_compiler_may_be_a_path_with_blanks_or_several_words(work):
     work.write("p.f90", "print '(i0)', kind(1)\nend\n").chmod(0o755)
     script = write_script(work, "my tools/f90", 'exec gfortran -fdefault-integer-8 "$@"')
-    for compiler, words in (script, []), ("gfortran -fdefault-integer-8", []), ("false", ["nice", script]):
+    for compiler, words in (script, ["pat_fc"]), ("gfortran -fdefault-integer-8", []), ("false", ["nice", script]):
         work.run("pat_fc", *words, "./p.f90", env={"PAT_FC": str(compiler)})
         assert work.run("./a.out").stdout == "8\n"
         assert work.calls() == {"MAIN": 1}
