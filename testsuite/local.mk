@@ -1,4 +1,5 @@
 include testsuite/bench/local.mk
+include testsuite/corpus/local.mk
 include testsuite/unit/local.mk
 include testsuite/generated/local.mk
 
