@@ -4,6 +4,7 @@
 #include "rif/base/file.h"
 #include "rif/base/intern.h"
 #include "rif/base/message.h"
+#include "rif/base/progress.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -61,10 +62,13 @@ static bool translate_all(const struct settings *settings)
         mkdir(settings->output_folder, ACCESSPERMS); /* a failure shows when writing */
     bool done = true;
     ARRAY_FOR(path, settings->files) {
+        if (!settings->explain)
+            progress_show((size_t)(path - settings->files.items), settings->files.count, "files");
         char *destination = destination_of(settings, *path);
         done &= translate(settings, *path, destination);
         free(destination);
     }
+    progress_clear();
     return done;
 }
 

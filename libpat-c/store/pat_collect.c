@@ -4,6 +4,7 @@
 #include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/options.h"
+#include "rif/base/progress.h"
 #include "rif/base/text.h"
 
 #include <errno.h>
@@ -197,8 +198,12 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     bool done = true;
-    ARRAY_FOR(spool, spools)
-        done = collect(*spool, &settings) && done;
+    for (size_t i = 0; i < spools.count; i++) {
+        if (!settings.summary)
+            progress_show(i, spools.count, "spools");
+        done = collect(spools.items[i], &settings) && done;
+    }
+    progress_clear();
     ARRAY_FREE(spools);
     return done ? STATUS_DONE : STATUS_FAILED;
 }

@@ -1,5 +1,7 @@
 #include "rif/base/message.h"
 
+#include "rif/base/progress.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +12,7 @@
 __attribute__((format(printf, 3, 0))) static void report(struct place place, const char *level, const char *format,
                                                          va_list arguments)
 {
+    progress_clear();
     char position[32] = "";
     if (place.line != 0 && place.column != 0)
         snprintf(position, sizeof position, ":%u:%u", place.line, place.column);
