@@ -12,7 +12,7 @@ from seeds import each_seed
 
 PROCEDURES = 30
 KINDS = dict(LOOP={"loop", "outer"}, OUTER={"outer"}, CALL={"call"}, IO={"io"}, BRANCH={"branch"}, OMP=set())
-OF_OMP = re.compile(r"_(do|critical|barrier|wait)_\d+$")
+OF_OMP = re.compile(r"_(do|sections?|single|master|critical|task|taskwait|atomic|flush|barrier|wait)_\d+$")
 
 
 def reported_paths(work):
@@ -25,15 +25,18 @@ def reported_paths(work):
     return dict(counts)
 
 
+def run_alike(work, source, flags, plain):
+    work.run("gfortran", "-w", *flags, source.replace(".", "_adp."), "-o", "measured", "-lpatf")
+    measured = work.run("./measured", status=plain.returncode)
+    assert (measured.stdout, measured.stderr) == (plain.stdout, plain.stderr)
+
+
 def check(work, source, flags, machine, plain, options):
     kinds = {"sub", "user", "par"}.union(*(KINDS[option] for option in options))
-    output = source.replace(".", "_adp.")
     done = work.run("fadapt", "-INSTR", "-explain", *flags, *(f"-prof:{option}" for option in options), source)
     assert done.stderr == ""
     omitted = set(re.findall(r": left alone \w+ (?:\S+::)?(\w+): ", done.stdout))
-    work.run("gfortran", "-w", *flags, output, "-o", "measured", "-lpatf")
-    measured = work.run("./measured", status=plain.returncode)
-    assert (measured.stdout, measured.stderr) == (plain.stdout, plain.stderr)
+    run_alike(work, source, flags, plain)
     expected = machine.paths(lambda region: region.kind in kinds and not (region.optional and str(region) in omitted))
     assert reported_paths(work) == expected
 
@@ -56,3 +59,7 @@ def test_random_program(work, seed):
 
     check(work, source, flags, machine, plain, [])
     check(work, source, flags, machine, plain, random.Random(seed).sample(list(KINDS), 6 if seed % 4 < 2 else 3))
+
+    if program.openmp and seed % 4 == 1:  # the same output, built without OpenMP
+        work.run("gfortran", "-w", "-std=legacy", source, "-o", "plain")
+        run_alike(work, source, ["-std=legacy"], work.run("./plain", status=None))

@@ -31,6 +31,7 @@ class Context:
     constructs: tuple = ()  # (name, end, next iteration), innermost last
     may_return: bool = True
     quiet: bool = True
+    pure: bool = False
     depth: int = 0
     repeats: int = 1
     in_loop: bool = False
@@ -91,14 +92,14 @@ class Actions:
             if entry.procedure.is_function == functions
             and entry.procedure.cost * context.repeats <= CALL_BUDGET
             and (entry.procedure.quiet or not context.quiet)
-            and (entry.procedure.is_pure or not self.procedure.is_pure)
+            and (entry.procedure.is_pure or not (self.procedure.is_pure or context.pure))
             and (context.ahead or not entry.procedure.alternates)
         ]
         return self.random.choice(fitting[-12:]) if fitting else None
 
     def value(self, context):
         state = self.state
-        if self.statement_functions and self.chance(0.15):
+        if self.statement_functions and not context.pure and self.chance(0.15):
             function = self.random.choice(self.statement_functions)
             return Action(f"{function.text}({state})", lambda f: function.run(f, f.state))
         entry = self.callee(context, True) if self.chance(0.3) else None

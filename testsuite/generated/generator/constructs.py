@@ -1,17 +1,26 @@
-"""Blocks, loops, choices, user regions and OpenMP."""
+"""Blocks, loops, choices and user regions."""
 
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from .actions import Action, Actions
-from .model import MODULUS, THREADS, Mark, Region
+from .model import Mark, Region
 
 DEEPEST = 4
 
 
 def skip_unless(test, onward, frame):
     return None if test.run(frame) else onward
+
+
+def evaluate(value, frame):
+    value.run(frame)
+
+
+def count_down(name, frame):
+    frame.locals[name] -= 1
+    return frame.locals[name] > 0
 
 
 class Constructs(Actions):
@@ -39,10 +48,11 @@ class Constructs(Actions):
         if context.depth < DEEPEST - (context.depth > 1 and self.chance(0.5)):
             makers += [self.if_, self.select, self.scope, self.do, self.do, self.labelled_do, self.do_while, self.if_]
             makers += [self.user_region] * (not procedure.wild)
-            makers += [self.parallel, self.parallel_do] * (
-                self.program.openmp and not context.quiet and not procedure.wild
-            )
+            makers += [self.concurrent] + self.more_constructs(context)
         self.random.choice(makers)(context)
+
+    def more_constructs(self, context):
+        return []
 
     @contextmanager
     def inside(self, region):
@@ -173,6 +183,13 @@ class Constructs(Actions):
             else:
                 self.terminal(inner)
 
+    def concurrent(self, context):
+        index, value = self.variable(), self.value(replace(context, pure=True, repeats=2 * context.repeats))
+        text = f"do concurrent ({index} = 1:2)"
+        with self.loop(context, "", text, lambda f: f.locals.update({index: 3}), partial(count_down, index)):
+            self.put(f"{self.array}({index}) = {value.text}", partial(evaluate, value))
+            self.put("end~do")
+
     def do_while(self, context):
         (name, prefix), last, count, trips = self.construct_name(), Mark(), self.variable(), self.below(context, 4)
         test = Action(f"{count} < {trips.text}", lambda f: f.locals[count] < trips.run(f))
@@ -198,60 +215,3 @@ class Constructs(Actions):
                 self.block(context.sealed(), 1)
         if not single:
             self.put(f"end profile {self.random.choice(['', region.name])}", form="adp")
-
-    @contextmanager
-    def team(self, context, construct):
-        """Each thread works on its own copy of every variable, and the largest state joins that of the master."""
-        region, most = self.region("par"), self.variable()
-        self.set(most, 0)
-
-        def fork(frame):
-            frame.before = (frame.state, dict(frame.locals))
-            frame.machine.threads = THREADS
-            frame.enter(region)
-
-        def join(frame):
-            frame.machine.threads, largest = 1, frame.locals[most]
-            state, frame.locals = frame.before
-            frame.state = (state + largest) % MODULUS
-
-        def note(frame):
-            frame.locals[most] = max(frame.locals[most], frame.state)
-
-        clauses = f"num_threads({THREADS}) default(firstprivate) reduction(max: {most})"
-        region.step = self.put(f"{construct} {clauses}", fork, "omp")
-        with self.inside(region):
-            yield context.sealed(may_return=False, quiet=True), Action(f"{most} = max({most}, {self.state})", note)
-        self.put(f"{self.state} = mod({self.state} + {most}, {MODULUS})", join)
-
-    def parallel(self, context):
-        with self.team(context, "parallel") as (inner, note):
-            self.block(inner, 1)
-            if self.chance(0.5):
-                self.put("barrier", form="omp")
-            if self.chance(0.5):
-                self.one_at_a_time(inner)
-            self.perform(note)
-            self.put("end parallel", form="omp")
-
-    def one_at_a_time(self, context):
-        self.put("critical", form="omp")
-        self.block(context, 1)
-        self.put("end critical", form="omp")
-
-    def parallel_do(self, context):
-        last, labelled = Mark(), self.chance(0.5)
-        start, trips = f"do {self.label(last) if labelled else ''}", Action("3", lambda f: 3)
-        with self.team(context, "parallel do schedule(dynamic, (1))") as (inner, note):
-            with self.counted(inner, "", start, trips, may_exit=False) as inner:
-                index = self.scalars[-1]
-                self.put(None, lambda f: setattr(f.machine, "threads", 1))
-                self.perform(self.stir(Action(index, lambda f: f.locals[index])))
-                self.set(self.fuel, 2)
-                self.block(inner, 1)
-                self.start(last if labelled else Mark())
-                self.perform(note)
-                if not labelled:
-                    self.put("end~do")
-            if self.chance(0.5):
-                self.put("end parallel do", form="omp")

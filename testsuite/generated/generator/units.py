@@ -4,14 +4,14 @@ import itertools
 import random
 
 from .actions import Action, Context
-from .constructs import Constructs
 from .model import LAST_DEPTH, Entry, Machine, Mark, Procedure, Step
+from .openmp import OpenMP
 
 STEMS = ["end", "call", "function", "subroutine", "do", "if", "return", "entry", "real", "solve", "a_long_name" * 4]
 RECORDS = "character*2 :: blank = ' ', wrong = 'x', right = '1'"
 
 
-class Unit(Constructs):
+class Unit(OpenMP):
     """A whole procedure. Its declarations are written last, when it is known what it needs."""
 
     def __init__(self, program, procedure, callees):
@@ -50,9 +50,7 @@ class Unit(Constructs):
             self.put(f"{self.modules[-1]}_table({self.depth}) = 1")
         elif self.chance(0.4):
             self.put(f"{self.array}({self.depth}) = 1")
-        self.set(self.fuel, 3)
-        if self.procedure.is_function:
-            self.put(f"{self.state} = {self.argument}", lambda f: setattr(f, "state", f.argument))
+        self.take_arguments(fuel=3)
 
     def arguments(self):
         return f"({self.argument}, {self.depth}{', *' * self.procedure.alternates})"
@@ -67,11 +65,10 @@ class Unit(Constructs):
     def perhaps_entry(self):
         if self.may_have_entry() and self.chance(0.06):
             self.put(self.entry_statement())
-            self.begin_again()
+            self.take_arguments(fuel=1)  # no more, as a jump back may pass here
 
-    def begin_again(self):
-        """The fuel stays low, as a jump back may pass here."""
-        self.set(self.fuel, 1)
+    def take_arguments(self, fuel):
+        self.set(self.fuel, fuel)
         if self.procedure.is_function:
             self.put(f"{self.state} = {self.argument}", lambda f: setattr(f, "state", f.argument))
 
