@@ -27,7 +27,7 @@ def run_level_3(trial: Trial, flags: str) -> str:
 def gprof_calls(trial: Trial) -> Counter[str]:
     run_level_3(trial, "-O0 -pg")
     profile = trial.run("gprof", "--brief", "--flat-profile", "xblat3d", cwd="BLAS/TESTING")
-    rows = re.findall(r"(?m)^(?: +[\d.]+){3} +(\d+)(?: +[\d.]+){2} +(\w+?)_+$", profile)
+    rows = re.findall(r"(?m)^ *(?:[\d.]+ +){3}(\d+)(?: +[\d.]+){2} +(\w+?)_+$", profile)
     return Counter({"DBLAT3" if name == "MAIN" else name.upper(): int(count) for count, name in rows})
 
 
