@@ -125,6 +125,16 @@ static const struct node *first_reassigned(const struct planner *planner, const 
     return found;
 }
 
+/* Where the name may be an array from elsewhere, the directive is taken at its word. */
+static void check_first_region(struct planner *planner, const struct node *first)
+{
+    const struct node *item = first;
+    while (item != NULL && item->kind == NODE_PROFILE)
+        item = item->body;
+    if (item != first && item != NULL && may_be_statement_function(planner, item) && is_self_contained(planner))
+        refuse(planner, first->first, MISPLACED_PROFILE);
+}
+
 struct prologue prologue_find(struct planner *planner)
 {
     const struct node *item = past_declarations(planner);
@@ -135,5 +145,6 @@ struct prologue prologue_find(struct planner *planner)
         item = item->next;
     prologue.executed = item == prologue.undeclared ? item : first_reassigned(planner, prologue.undeclared, item);
     check_early_entries(planner, prologue);
+    check_first_region(planner, prologue.executed);
     return prologue;
 }
