@@ -1,7 +1,5 @@
 #include "fadapt/explain.h"
 
-#include "rif/base/intern.h"
-
 #include <ctype.h>
 #include <string.h>
 
@@ -24,23 +22,6 @@ static int compare_verdicts(const void *first, const void *second)
     return one->order < other->order ? -1 : 1;
 }
 
-static void collect_procedures(const struct tree *tree, const struct node *unit, struct intern *names)
-{
-    for (; unit != NULL; unit = unit->next) {
-        if (unit->kind == NODE_PROGRAM || unit->kind == NODE_PROCEDURE) {
-            struct span name = unit_name(tree, unit);
-            intern_add(names, name.from, (size_t)span_length(name));
-        }
-        collect_procedures(tree, unit->contained, names);
-    }
-}
-
-static const char *omitted_kind(const struct intern *procedures, const struct omission *omission)
-{
-    const char *name = bare_name(omission->name);
-    return intern_find(procedures, name, strlen(name)) != INTERN_NONE ? kind_name(KIND_SUBPROGRAM) : "region";
-}
-
 static void add_line(struct text *lines, const struct verdict *verdict)
 {
     size_t start = lines->length;
@@ -54,18 +35,16 @@ static void add_line(struct text *lines, const struct verdict *verdict)
     text_add_char(lines, '\n');
 }
 
-void explain(const struct tree *tree, const struct plan *plan, FILE *stream)
+void explain(const struct plan *plan, FILE *stream)
 {
     ARRAY(struct verdict) verdicts = {0};
-    struct intern procedures = {0};
-    collect_procedures(tree, tree->units, &procedures);
     ARRAY_FOR(region, plan->regions)
         if (!region->dropped)
             ARRAY_PUSH(verdicts, (struct verdict){region->file, (unsigned)region->line_start, verdicts.count,
                                                   kind_name(region->kind), region->name, NULL});
     ARRAY_FOR(omission, plan->omissions)
         ARRAY_PUSH(verdicts, (struct verdict){omission->place.file, omission->place.line, verdicts.count,
-                                              omitted_kind(&procedures, omission), omission->name, omission->reason});
+                                              kind_name(omission->kind), omission->name, omission->reason});
     if (verdicts.count > 0)
         qsort(verdicts.items, verdicts.count, sizeof *verdicts.items, compare_verdicts);
 
@@ -75,6 +54,5 @@ void explain(const struct tree *tree, const struct plan *plan, FILE *stream)
     fputs(text_string(&lines), stream);
     fflush(stream);
     text_free(&lines);
-    intern_free(&procedures);
     ARRAY_FREE(verdicts);
 }

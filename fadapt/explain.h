@@ -7,6 +7,6 @@
 #include <stdio.h>
 
 /* Print one line for each region and each omission, by file and line, in one piece. */
-void explain(const struct tree *tree, const struct plan *plan, FILE *stream);
+void explain(const struct plan *plan, FILE *stream);
 
 #endif

@@ -92,7 +92,7 @@ static bool instrument(const struct settings *settings, const struct source *sou
     if (done) {
         warn_of_omissions(&plan);
         if (settings->explain)
-            explain(&tree, &plan, settings->output_file && is_standard_output(settings->output_file) ? stderr : stdout);
+            explain(&plan, settings->output_file && is_standard_output(settings->output_file) ? stderr : stdout);
         emit_instrumented(&tree, &plan, output);
     }
     plan_free(&plan);

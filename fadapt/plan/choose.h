@@ -25,8 +25,10 @@ struct candidate {
     const char *file;
     unsigned line;
     enum region_kind kind;
-    unsigned topics; /* any of these asks for it */
-    enum wish wish;  /* for a subprogram */
+    unsigned topics;            /* any of these asks for it */
+    enum wish wish;             /* for a subprogram */
+    const char *const *entries; /* the procedure's other names */
+    size_t entry_count;
 };
 
 /* NULL to instrument CANDIDATE; else why not, as a text that lives as long as CHOICES. */

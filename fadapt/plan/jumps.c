@@ -68,7 +68,7 @@ static void drop_regions(struct planner *planner, uint32_t from, uint32_t up_to,
     for (; from != up_to; from = region_at(planner, from)->parent) {
         struct region *region = region_at(planner, from);
         if (!region->dropped)
-            add_omission(planner, region->name, statement, reason,
+            add_omission(planner, region->name, region->kind, statement, reason,
                          region->kind == KIND_USER || region->kind == KIND_PARALLEL);
         region->dropped = true;
     }

@@ -71,7 +71,7 @@ static void plan_units(struct planner *planner, const struct node *unit, const s
         if (unit->kind == NODE_MODULE)
             check_module(planner, unit);
         else if (hindrance != NULL)
-            add_omission(planner, name, unit->first, hindrance, false);
+            add_omission(planner, name, KIND_SUBPROGRAM, unit->first, hindrance, false);
         else
             plan_procedure(planner, qualifier, wish);
         planner->scope = NULL;
@@ -96,6 +96,7 @@ bool plan_make(struct plan *plan, const struct tree *tree, const struct choices 
                               .labels = xcalloc(LABEL_MOST + 1, sizeof(struct label))};
     plan_units(&planner, tree->units, NULL, "", WISH_NONE);
     steps_sort(plan, 0);
+    ARRAY_FREE(planner.entries);
     ARRAY_FREE(planner.jumps);
     ARRAY_FREE(planner.labels_used);
     free(planner.labels);

@@ -24,6 +24,7 @@ struct region {
 /* A procedure or region that is left alone. */
 struct omission {
     const char *name, *reason;
+    enum region_kind kind;
     struct place place;
     bool unexpected; /* the user did not ask for that, and is to be warned */
 };

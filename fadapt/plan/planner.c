@@ -54,9 +54,10 @@ void add_replacement(struct planner *planner, uint32_t statement, struct span sp
     add_step(planner, (struct step){{statement, SLOT_SELF}, STEP_REPLACE, .text = text, .span = span});
 }
 
-void add_omission(struct planner *planner, const char *name, uint32_t statement, const char *reason, bool unexpected)
+void add_omission(struct planner *planner, const char *name, enum region_kind kind, uint32_t statement,
+                  const char *reason, bool unexpected)
 {
-    struct omission omission = {name, reason, tree_place(planner->tree, statement), unexpected};
+    struct omission omission = {name, reason, kind, tree_place(planner->tree, statement), unexpected};
     ARRAY_PUSH(planner->plan->omissions, omission);
 }
 
@@ -69,11 +70,12 @@ static bool propose(struct planner *planner, const struct request *request, stru
     const char *name = request->name;
     if (name == NULL)
         name = planner_text(planner, "%s_%s_%u", planner->name, request->word, place.line);
-    *candidate =
-        (struct candidate){name, planner->name, place.file, place.line, request->kind, request->topics, request->wish};
+    *candidate = (struct candidate){name,          planner->name,          place.file,
+                                    place.line,    request->kind,          request->topics,
+                                    request->wish, planner->entries.items, planner->entries.count};
     const char *refusal = request->forced ? NULL : choose_refusal(planner->choices, candidate);
     if (refusal != NULL)
-        add_omission(planner, name, request->extent.first, refusal, false);
+        add_omission(planner, name, request->kind, request->extent.first, refusal, false);
     return refusal == NULL;
 }
 
@@ -122,7 +124,7 @@ void forgo_region(struct planner *planner, struct request request, const char *r
 {
     struct candidate candidate;
     if (propose(planner, &request, &candidate))
-        add_omission(planner, candidate.name, request.extent.first, reason, true);
+        add_omission(planner, candidate.name, request.kind, request.extent.first, reason, true);
 }
 
 void doubt(struct planner *planner, uint32_t statement, const char *reason)

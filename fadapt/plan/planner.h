@@ -33,6 +33,7 @@ struct planner {
     /* For one procedure: */
     const struct scope *scope;
     const char *name;
+    ARRAY(const char *) entries; /* the names in its ENTRY statements, qualified */
     struct anchor declarations;
     bool own_probes, has_teams;
 
@@ -94,7 +95,8 @@ uint32_t open_region(struct planner *planner, struct anchor anchor, struct reque
 void close_region(struct planner *planner, struct anchor anchor, uint32_t region);
 /* Record, with a warning, that a region cannot be had, if the user wants it. */
 void forgo_region(struct planner *planner, struct request request, const char *reason);
-void add_omission(struct planner *planner, const char *name, uint32_t statement, const char *reason, bool unexpected);
+void add_omission(struct planner *planner, const char *name, enum region_kind kind, uint32_t statement,
+                  const char *reason, bool unexpected);
 
 /* Give up the procedure. The first reason counts. */
 void doubt(struct planner *planner, uint32_t statement, const char *reason);

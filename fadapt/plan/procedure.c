@@ -74,16 +74,23 @@ static void check_probe_names(struct planner *planner)
     }
 }
 
+static const char *entry_name(struct planner *planner, const struct procedure *procedure, const struct node *entry)
+{
+    struct span name = unit_name(planner->tree, entry);
+    return planner_text(planner, "%s%.*s", procedure->qualifier, span_length(name), name.from);
+}
+
 /* Control that falls into an ENTRY must pass by its start. An ENTRY among the declarations is moved down to AT. */
 static void plan_entry(struct planner *planner, const struct procedure *procedure, const struct node *entry,
                        uint32_t at)
 {
     labels_place(planner, entry->first);
-    if (procedure->region == NO_REGION)
-        return;
-    struct span name = unit_name(planner->tree, entry);
     struct request request = procedure->request;
-    request.name = planner_text(planner, "%s%.*s", procedure->qualifier, span_length(name), name.from);
+    request.name = entry_name(planner, procedure, entry);
+    if (procedure->region == NO_REGION) {
+        add_omission(planner, request.name, KIND_SUBPROGRAM, entry->first, "so is the procedure of this ENTRY", false);
+        return;
+    }
     request.extent.first = entry->first;
     request.conditional = planner_is_conditional(planner, entry->first);
 
@@ -105,6 +112,14 @@ static void plan_entry(struct planner *planner, const struct procedure *procedur
 static bool is_entry(const struct planner *planner, const struct node *item)
 {
     return tree_head(planner->tree, item)->kind == S_ENTRY;
+}
+
+static void note_entries(struct planner *planner, const struct procedure *procedure)
+{
+    planner->entries.count = 0;
+    for (const struct node *item = procedure->unit->body; item != NULL; item = item->next)
+        if (is_entry(planner, item))
+            ARRAY_PUSH(planner->entries, entry_name(planner, procedure, item));
 }
 
 static bool ends_with_return(const struct planner *planner, const struct procedure *procedure)
@@ -140,6 +155,7 @@ static void plan_body(struct planner *planner, struct procedure *procedure)
     uint32_t start = prologue.executed ? prologue.executed->first : procedure->end;
     planner->declarations =
         (struct anchor){prologue.undeclared ? prologue.undeclared->first : procedure->end, SLOT_DECLARE};
+    note_entries(planner, procedure);
     procedure->region = open_region(planner, before(start), procedure->request);
 
     bool executing = false;
@@ -193,5 +209,5 @@ void plan_procedure(struct planner *planner, const char *qualifier, enum wish wi
     plan->steps.count = first_step;
     plan->regions.count = first_region;
     plan->omissions.count = first_omission;
-    add_omission(planner, planner->name, planner->doubted_statement, planner->doubt, true);
+    add_omission(planner, planner->name, KIND_SUBPROGRAM, planner->doubted_statement, planner->doubt, true);
 }

@@ -220,6 +220,26 @@ def test_what_a_filtered_routine_calls_is_still_measured(work, rules, paths):
     assert work.calls("calltree") == paths
 
 
+ENTRIES = """
+    subroutine put()
+      !adp$ profile part
+      continue
+    entry drain()
+    end
+    """
+
+
+@pytest.mark.parametrize(
+    "rules, verdict",
+    [("exclude put", "left alone"), ("exclude drain", "left alone"), ("exclude *\ninclude drain", "instrumented")],
+)
+def test_a_procedure_and_its_entries_go_together(work, rules, verdict):
+    work.write("my.filter", rules)
+    lines = work.run("fadapt", "-explain", "-filter=my.filter", work.write("a.f90", ENTRIES)).stdout.splitlines()
+    expected = [f"{verdict} {region}" for region in ("subprogram PUT", "user PART", "subprogram DRAIN")]
+    assert [line.split(": ")[1] for line in lines] == expected
+
+
 def test_explain_gives_places_kinds_and_reasons(work):
     work.write("my.filter", "\t\nexclude two")
     work.write(
