@@ -57,6 +57,8 @@ static void take_compiler_option(struct dialect *dialect, const char *word)
         dialect->fixed_form = strcmp(word, "-ffixed-form") == 0 ? CHOSEN_ON : CHOSEN_OFF;
     if (starts_with(word, "-std="))
         dialect->before_f2008 = strcmp(word, "-std=f95") == 0 || strcmp(word, "-std=f2003") == 0;
+    if (starts_with(word, "-std=") || strcmp(word, "-Ofast") == 0 || strcmp(word, "-fstack-arrays") == 0)
+        dialect->wants_blocks = true;
     if (starts_with(word, "-fd-lines-as-"))
         dialect->d_lines_as_code = dialect->d_lines_as_comments = false;
     read_line_length(word, "-ffixed-line-length-", &dialect->fixed_length);

@@ -9,6 +9,7 @@ struct emitter {
     const struct tree *tree;
     const struct plan *plan;
     struct writer writer;
+    bool *shielded; /* for each statement: its probes go into BLOCK constructs */
 
     /* The statement being changed, and its steps that are still to do: */
     const struct statement *statement;
@@ -65,13 +66,44 @@ static void copy_statement(struct emitter *emitter, const struct sentence *sente
     writer_move_to(&emitter->writer, cursor);
 }
 
+static bool is_pure(const struct statement *head)
+{
+    const char *end = find_word(head->text, "FUNCTION");
+    end = end ? end : find_word(head->text, "SUBROUTINE");
+    const char *pure = find_word(head->text, "PURE"), *elemental = find_word(head->text, "ELEMENTAL");
+    return end != NULL && ((pure != NULL && pure < end) || (elemental != NULL && elemental < end));
+}
+
+/* If an elemental function calls an external procedure, even by way of pure ones, gfortran gives each a = f(b) a
+ * temporary array, which -Ofast puts on the stack. It overlooks a call in a BLOCK. */
+static void shield_pure_procedures(struct emitter *emitter, const struct node *unit)
+{
+    for (; unit != NULL; unit = unit->next) {
+        if (unit->kind == NODE_PROCEDURE && is_pure(tree_head(emitter->tree, unit)))
+            memset(emitter->shielded + unit->first, true, unit->last - unit->first + 1);
+        shield_pure_procedures(emitter, unit->contained);
+    }
+}
+
+static void insert_probe(struct emitter *emitter, const struct step *step, struct new_line line)
+{
+    const struct region *region = &emitter->plan->regions.items[step->value];
+    bool shielded = emitter->shielded[step->anchor.statement];
+    if (shielded)
+        write_statement(&emitter->writer, line, "block");
+    if (step->kind == STEP_START)
+        write_start(&emitter->writer, line, region);
+    else
+        write_end(&emitter->writer, line, region);
+    if (shielded)
+        write_statement(&emitter->writer, line, "end block");
+}
+
 static void insert(struct emitter *emitter, const struct step *step)
 {
     struct new_line line = new_line(emitter, step->conditional);
-    if (step->kind == STEP_START) {
-        write_start(&emitter->writer, line, &emitter->plan->regions.items[step->value]);
-    } else if (step->kind == STEP_END) {
-        write_end(&emitter->writer, line, &emitter->plan->regions.items[step->value]);
+    if (step->kind == STEP_START || step->kind == STEP_END) {
+        insert_probe(emitter, step, line);
     } else if (step->kind == STEP_INTERFACE) {
         write_interface(&emitter->writer, line, step->value);
     } else if (step->kind == STEP_COPY) {
@@ -208,6 +240,9 @@ void emit_instrumented(const struct tree *tree, const struct plan *plan, struct 
 {
     const struct source *source = tree->script.source;
     struct emitter emitter = {.tree = tree, .plan = plan, .writer = writer_start(source, output)};
+    emitter.shielded = xcalloc(tree->script.sentences.count + 1, sizeof *emitter.shielded);
+    if (source->dialect->wants_blocks && !source->dialect->before_f2008)
+        shield_pure_procedures(&emitter, tree->units);
     for (size_t first = 0, next = 0; first < plan->steps.count; first = next) {
         uint32_t index = plan->steps.items[first].anchor.statement;
         while (next < plan->steps.count && plan->steps.items[next].anchor.statement == index)
@@ -219,6 +254,7 @@ void emit_instrumented(const struct tree *tree, const struct plan *plan, struct 
         emit_statement(&emitter);
     }
     writer_copy_to(&emitter.writer, (uint32_t)source->text.length);
+    free(emitter.shielded);
 }
 
 void emit_unchanged(const struct source *source, struct text *output)

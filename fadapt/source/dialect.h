@@ -22,6 +22,7 @@ struct dialect {
     bool d_lines_as_code, d_lines_as_comments, backslash, dec;
     bool openmp, openacc;
     bool before_f2008; /* -std=f95 or -std=f2003 */
+    bool wants_blocks; /* -std tells whether BLOCK is allowed, or temporary arrays go on the stack */
     bool quiet_macros; /* -Wno-undef */
     ARRAY(const char *) include_folders;
     ARRAY(const char *) macros;         /* those named by -D or -U, with any value */

@@ -241,3 +241,37 @@ def test_an_old_module_file_does_not_hide_the_new_one(work):
     for name in "old", "new":
         work.write("p.f90", f"module m\ninteger {name}\nend\nuse m, only: {name}\nend\n")
         assert work.run("pat_fc", "p.f90").stderr == ""
+
+
+ELEMENTAL = """
+    module scaling
+    contains
+      elemental real function twice(x)
+        real, intent(in) :: x
+        twice = 0
+        if (x < 0) return
+        twice = add(x, x)
+      end function
+      real pure function add(x, y)
+        real, intent(in) :: x, y
+        add = x + y
+      end function
+    end module
+    use scaling
+    real, allocatable :: a(:), b(:)
+    read *, n
+    allocate(a(n), b(n))
+    b = 1
+    a(:) = twice(b)
+    print '(i0)', int(sum(a))
+    end
+"""
+
+
+def test_an_elemental_function_puts_no_array_on_the_stack(work):
+    work.write("p.f90", ELEMENTAL)
+    work.run("pat_fc", "-Ofast", "p.f90")
+    for program in "./a.out", work.build("p.f90", "-Ofast"):
+        assert work.run("sh", "-c", f"ulimit -s 1024; {program}", stdin="500000").stdout == "1000000\n"
+        assert work.calls() == {"MAIN": 1, "TWICE": 500000, "ADD": 500000}
+    work.run("pat_fc", "-Ofast", "-std=f95", "p.f90")
