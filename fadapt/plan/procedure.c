@@ -151,11 +151,11 @@ static void plan_end(struct planner *planner, const struct procedure *procedure)
 
 static void plan_body(struct planner *planner, struct procedure *procedure)
 {
+    note_entries(planner, procedure);
     struct prologue prologue = prologue_find(planner);
     uint32_t start = prologue.executed ? prologue.executed->first : procedure->end;
     planner->declarations =
         (struct anchor){prologue.undeclared ? prologue.undeclared->first : procedure->end, SLOT_DECLARE};
-    note_entries(planner, procedure);
     procedure->region = open_region(planner, before(start), procedure->request);
 
     bool executing = false;

@@ -65,33 +65,49 @@ static bool may_hide_names(const struct statement *statement)
            (statement->kind == S_SELECT && !skip_prefix(statement->action, "SELECTCASE"));
 }
 
-/* Whether every array and pointer function of the procedure shows in its plain declarations. */
-static bool is_self_contained(const struct planner *planner)
+/* How far a procedure's plain declarations show its arrays and pointer functions. */
+enum evidence {
+    EVIDENCE_NONE,
+    EVIDENCE_OF_DECLARED, /* other names may come from elsewhere */
+    EVIDENCE_OF_ALL
+};
+
+static enum evidence evidence_in(const struct planner *planner)
 {
+    enum evidence evidence = planner->scope->host == NULL ? EVIDENCE_OF_ALL : EVIDENCE_OF_DECLARED;
     for (const struct node *item = planner->scope->unit->body; item != NULL; item = item->next) {
         const struct statement *head = tree_head(planner->tree, item);
-        bool conditional = head->sentence->conditional || head->sentence->partly_conditional;
-        if (is_declaration(planner->tree, item) &&
-            (conditional || head->kind == S_USE || head->kind == S_INTERFACE || skip_prefix(head->text, "PROCEDURE") ||
-             find_word(head->text, "POINTER")))
-            return false;
+        if (!is_declaration(planner->tree, item))
+            continue;
+        if (find_word(head->text, "POINTER"))
+            return EVIDENCE_NONE;
+        if (head->sentence->conditional || head->sentence->partly_conditional || head->kind == S_USE ||
+            head->kind == S_INTERFACE || skip_prefix(head->text, "PROCEDURE"))
+            evidence = EVIDENCE_OF_DECLARED;
     }
-    return planner->scope->host == NULL;
+    return evidence;
+}
+
+/* For an item that may be a statement function. */
+static bool surely_is_one(struct planner *planner, enum evidence evidence, const struct node *item)
+{
+    struct span name = name_at(tree_head(planner->tree, item)->text);
+    return evidence == EVIDENCE_OF_ALL ||
+           (evidence == EVIDENCE_OF_DECLARED && symbols_declare_scalar(planner->symbols, planner->scope->unit, name));
 }
 
 /* An ENTRY above the start is moved down to it, and must not pass a statement that may be executed. */
 static void check_early_entries(struct planner *planner, struct prologue prologue)
 {
     bool entered = false, declared = false;
+    enum evidence evidence = planner->entries.count > 0 ? evidence_in(planner) : EVIDENCE_NONE;
     for (const struct node *item = planner->scope->unit->body; item != prologue.executed; item = item->next) {
         entered |= tree_head(planner->tree, item)->kind == S_ENTRY;
         declared |= item == prologue.undeclared;
-        if (entered && declared && is_executable(planner->tree, item)) {
-            if (!is_self_contained(planner))
-                doubt(planner, item->first,
-                      "after an ENTRY, this may be an assignment or a statement function; add IMPLICIT NONE");
-            return;
-        }
+        if (entered && declared && is_executable(planner->tree, item) && !surely_is_one(planner, evidence, item))
+            doubt(planner, item->first,
+                  "after an ENTRY, this may be an assignment or a statement function; move the ENTRY below a "
+                  "statement function, or put CONTINUE above an assignment");
     }
 }
 
@@ -131,7 +147,8 @@ static void check_first_region(struct planner *planner, const struct node *first
     const struct node *item = first;
     while (item != NULL && item->kind == NODE_PROFILE)
         item = item->body;
-    if (item != first && item != NULL && may_be_statement_function(planner, item) && is_self_contained(planner))
+    if (item != first && item != NULL && may_be_statement_function(planner, item) &&
+        surely_is_one(planner, evidence_in(planner), item))
         refuse(planner, first->first, MISPLACED_PROFILE);
 }
 

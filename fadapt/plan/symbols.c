@@ -113,6 +113,11 @@ bool symbols_rule_out_function(struct symbols *symbols, const struct scope *scop
     return types_nothing_implicitly(symbols, scope);
 }
 
+bool symbols_declare_scalar(struct symbols *symbols, const struct node *unit, struct span name)
+{
+    return declarations_facts(&entry_of(symbols, unit)->declarations, name) == FACT_DECLARED;
+}
+
 bool symbols_know(struct symbols *symbols, const struct scope *scope, struct span name)
 {
     for (; scope != NULL; scope = scope->host)

@@ -17,6 +17,8 @@ void symbols_free(struct symbols *symbols);
 
 /* True only if it is certain that NAME cannot be a statement function of SCOPE. */
 bool symbols_rule_out_function(struct symbols *symbols, const struct scope *scope, struct span name);
+/* Whether UNIT's own declarations name NAME, in every build, and give it no shape. */
+bool symbols_declare_scalar(struct symbols *symbols, const struct node *unit, struct span name);
 /* Whether SCOPE or a host is known to declare or import NAME. */
 bool symbols_know(struct symbols *symbols, const struct scope *scope, struct span name);
 /* Whether UNIT has a SAVE statement without a list. */
