@@ -18,6 +18,7 @@ enum option_id {
     OPT_USE,
     OPT_EXPLAIN,
     OPT_SETTINGS,
+    OPT_FINAL,
     OPT_HPF,
     OPT_INCLUDE,
     OPT_MACRO,

@@ -68,6 +68,9 @@ static void take_compiler_option(struct dialect *dialect, const char *word)
     read_switch(word, "dec", &dialect->dec);
     read_switch(word, "backslash", &dialect->backslash);
     read_switch(word, "openmp", &dialect->openmp);
+    read_switch(word, "openmp-simd", &dialect->openmp_simd);
+    if (strcmp(word, "-fno-automatic") == 0 || strcmp(word, "-fautomatic") == 0)
+        dialect->no_automatic = strcmp(word, "-fno-automatic") == 0;
     read_switch(word, "openacc", &dialect->openacc);
     read_switch(word, "preprocessed", &dialect->preprocessed);
 }
@@ -90,7 +93,11 @@ static void take_dialect_option(struct dialect *dialect, int id, const struct op
     } else if (id == OPT_MACRO) {
         ARRAY_PUSH(dialect->macros, value);
         pass_on(dialect, word[1] == 'D' ? "-D" : "-U", value);
+    } else if (id == OPT_FINAL) {
+        dialect->final = true;
     } else if (id == OPT_COMPILER_PAIR) {
+        if (starts_with(word, "-fintrinsic-modules-path"))
+            ARRAY_PUSH(dialect->include_folders, value);
         pass_on(dialect, word, strchr(word, '=') ? NULL : value);
     } else if (id == OPT_CPP || id == OPT_NOCPP) {
         dialect->cpp = id == OPT_CPP ? CHOSEN_ON : CHOSEN_OFF;
@@ -197,6 +204,8 @@ void settings_print(const struct settings *settings)
     print_topics(settings->choices.topics);
     puts(settings->choices.obey_adp ? "-on:ADP" : "-off:ADP");
     rules_print(&settings->choices.rules);
+    if (settings->dialect.final)
+        puts("-same-flags");
     if (settings->rif != NULL)
         printf("-rif=%s\n", settings->rif);
     if (settings->output_file != NULL)

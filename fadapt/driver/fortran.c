@@ -86,10 +86,11 @@ static bool add_folder(word_list *command, const struct pass_option *option)
 struct outcome fortran_instrument(const struct pass *pass, struct text *text)
 {
     word_list command = {0};
-    WORDS_ADD(&command, home_fadapt(), "-INSTR", usual_form(pass), "-nocpp", "-std=gnu");
+    WORDS_ADD(&command, home_fadapt(), "-INSTR", "-same-flags", usual_form(pass), "-nocpp", "-std=gnu");
     ARRAY_FOR(option, pass->options)
-        if (!add_folder(&command, option) && word_is(option->word, "-f* -std=*") && option->value == NULL)
-            WORDS_ADD(&command, option->word);
+        if (!add_folder(&command, option) &&
+            word_is(option->word, option->value ? "-fintrinsic-modules-path" : "-f* -std=*"))
+            WORDS_ADD(&command, option->word, option->value);
     words_add_variable(&command, "PAT_FADAPT");
     WORDS_ADD(&command, "-o", "");
     size_t output = command.count - 1;

@@ -15,6 +15,7 @@ DRIVER_FOLDERS = -DPAT_LIBDIR='"$(libdir)"' -DPAT_LIBDIR_FROM_BINDIR='"$(call fr
 fadapt_driver_libdriver_la_CPPFLAGS = $(AM_CPPFLAGS) $(DRIVER_FOLDERS)
 fadapt_driver_libdriver_la_SOURCES = \
 	fadapt/driver/c_family.c fadapt/driver/c_family.h \
+	fadapt/driver/c_hazard.c fadapt/driver/c_hazard.h \
 	fadapt/driver/c_inline.c fadapt/driver/c_inline.h \
 	fadapt/driver/child.c fadapt/driver/child.h \
 	fadapt/driver/compiler.c fadapt/driver/compiler.h \

@@ -1,6 +1,7 @@
 #include "fadapt/driver/step.h"
 
 #include "fadapt/driver/c_family.h"
+#include "fadapt/driver/c_hazard.h"
 #include "fadapt/driver/fallback.h"
 #include "fadapt/driver/fortran.h"
 #include "fadapt/driver/home.h"
@@ -135,6 +136,9 @@ static int compile_c_family(const struct pass *pass)
 {
     word_list command = {0};
     struct text remarks = {0};
+    const char *hazard = c_hazard(pass);
+    if (hazard != NULL)
+        return fall_back(pass, hazard, &remarks);
     struct outcome instrumented = c_family_compile(pass, &command, &remarks);
     return conclude(pass, &command, instrumented, &remarks);
 }

@@ -164,12 +164,28 @@ static bool replace_in_line(struct emitter *emitter, struct span span, const cha
     return true;
 }
 
-static void replace(struct emitter *emitter, struct span span, const char *text)
+/* Put SPAN in brackets, and inside those, behind !$, in brackets that follow OPENING. */
+static void enclose_under_openmp(struct emitter *emitter, struct span span, const char *opening, bool more)
 {
-    if (replace_in_line(emitter, span, text))
-        return;
+    struct writer *writer = &emitter->writer;
+    break_at(emitter, span.from, "(", true);
+    writer_continue_with(writer, opening, new_line(emitter, true), true);
+    writer_move_to(writer, origin(emitter, span.from));
+    writer_copy_to(writer, origin(emitter, span.to - 1) + 1);
+    writer_continue_with(writer, ")", new_line(emitter, true), true);
+    writer_continue_with(writer, ")", new_line(emitter, false), more);
+}
+
+static void replace(struct emitter *emitter, const struct step *step)
+{
+    struct span span = step->span;
     bool more = *span.to != '\0';
-    break_at(emitter, span.from, text, more);
+    if (step->kind == STEP_ENCLOSE)
+        enclose_under_openmp(emitter, span, step->text, more);
+    else if (replace_in_line(emitter, span, step->text))
+        return;
+    else
+        break_at(emitter, span.from, step->text, more);
     writer_move_to(&emitter->writer, more ? origin(emitter, span.to) : emitter->statement->sentence->end);
     if (!more)
         pass(emitter);
@@ -200,8 +216,8 @@ static void drop_label(struct emitter *emitter)
 static void change_text(struct emitter *emitter)
 {
     for (; next_is_within(emitter, SLOT_SELF); emitter->step++) {
-        if (emitter->step->kind == STEP_REPLACE) {
-            replace(emitter, emitter->step->span, emitter->step->text);
+        if (emitter->step->kind == STEP_REPLACE || emitter->step->kind == STEP_ENCLOSE) {
+            replace(emitter, emitter->step);
         } else if (emitter->step->kind == STEP_REMOVE) {
             approach(emitter);
             skip_to(emitter, emitter->statement->sentence->end);
@@ -253,12 +269,12 @@ void emit_instrumented(const struct tree *tree, const struct plan *plan, struct 
         emitter.last_step = &plan->steps.items[next - 1];
         emit_statement(&emitter);
     }
-    writer_copy_to(&emitter.writer, (uint32_t)source->text.length);
+    writer_finish(&emitter.writer);
     free(emitter.shielded);
 }
 
 void emit_unchanged(const struct source *source, struct text *output)
 {
     struct writer writer = writer_start(source, output);
-    writer_copy_to(&writer, (uint32_t)source->text.length);
+    writer_finish(&writer);
 }

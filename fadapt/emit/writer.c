@@ -10,7 +10,7 @@
  * for the compiler stays an error instead of passing for blank. */
 #define PADDING_MOST (FREE_LINE_LENGTH - 1)
 
-static void add_marker(struct writer *writer, uint32_t file, uint32_t number)
+static void add_marker(struct writer *writer, uint32_t file, uint32_t number, const char *flag)
 {
     text_printf(writer->output, "# %u \"", number);
     for (const char *at = intern_key(&writer->source->files, file); *at != '\0'; at++) {
@@ -18,7 +18,7 @@ static void add_marker(struct writer *writer, uint32_t file, uint32_t number)
             text_add_char(writer->output, '\\');
         text_add_char(writer->output, (char)(*at == '\n' ? '?' : *at));
     }
-    text_add_string(writer->output, "\"\n");
+    text_printf(writer->output, "\"%s\n", flag);
     writer->line_start = writer->output->length;
     writer->file = file;
     writer->number = number;
@@ -47,8 +47,8 @@ struct writer writer_start(const struct source *source, struct text *output)
 {
     struct writer writer = {.source = source, .output = output};
     /* Under -fpreprocessed, gfortran takes the first two lines for markers, and spoils one that is not. */
-    add_marker(&writer, source->main_file, 1);
-    add_marker(&writer, source->main_file, 1);
+    add_marker(&writer, source->main_file, 1, "");
+    add_marker(&writer, source->main_file, 1, "");
     if (!source->instrumented) {
         text_printf(output, "%s%d", INSTRUMENTED_MARK, FORMAT_VERSION);
         writer_end_line(&writer);
@@ -56,12 +56,34 @@ struct writer writer_start(const struct source *source, struct text *output)
     return writer;
 }
 
+/* A marker without a flag would rename the file for all its lines, also those before. So each other file is entered
+ * from the main one, and left again. */
+static void change_file(struct writer *writer, const struct line *line)
+{
+    uint32_t main_file = writer->source->main_file;
+    if (writer->file != main_file)
+        add_marker(writer, main_file, line->file == main_file ? line->number : writer->main_number, " 2");
+    if (line->file == main_file)
+        return;
+    writer->main_number = writer->number;
+    add_marker(writer, line->file, line->number, " 1");
+}
+
+void writer_finish(struct writer *writer)
+{
+    writer_copy_to(writer, (uint32_t)writer->source->text.length);
+    writer_end_line(writer);
+    change_file(writer, &(struct line){.file = writer->source->main_file, .number = writer->main_number});
+}
+
 void writer_mark(struct writer *writer, size_t at)
 {
     const struct line *line = &writer->source->lines.items[at];
     writer_end_line(writer);
-    if (line->file != writer->file || line->number != writer->number)
-        add_marker(writer, line->file, line->number);
+    if (line->file != writer->file)
+        change_file(writer, line);
+    else if (line->number != writer->number)
+        add_marker(writer, line->file, line->number, "");
 }
 
 /* Blanks in place of what precedes the cursor on its line, with the marks that the rest needs. */

@@ -13,6 +13,7 @@ struct writer {
     bool resuming;         /* what is copied next continues a statement */
     size_t line_start;     /* in the output, of the line being written */
     uint32_t file, number; /* where the compiler will take that line to be */
+    uint32_t main_number;  /* the line at which the main file was last left */
 };
 
 enum line_style {
@@ -29,6 +30,9 @@ struct new_line {
 };
 
 struct writer writer_start(const struct source *source, struct text *output);
+
+/* Copy the rest. */
+void writer_finish(struct writer *writer);
 
 /* Copy up to OFFSET, if the cursor is not past it. */
 void writer_copy_to(struct writer *writer, uint32_t offset);

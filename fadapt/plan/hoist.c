@@ -16,14 +16,17 @@ const char *hoist_from_directive(struct hoister *hoister, struct span expression
     return hoist(hoister, (struct hoisted){.expression = expression, .type = type});
 }
 
-/* KIND is a common name for a variable, so the kind is found from the size in bits, unless that name is the one taken.
- */
+/* KIND is a common name for a variable, so BIT_SIZE asks for an integer's kind, unless that name is the one taken. */
+static bool asks_with_kind(struct planner *planner)
+{
+    return planner->survey->assigns_bit_size || symbols_know(planner->symbols, planner->scope, name_at("BIT_SIZE"));
+}
+
 static const char *type_of(struct planner *planner, struct span variable)
 {
     const char *name = planner_spelling(planner, variable);
-    if (planner->survey->assigns_bit_size || symbols_know(planner->symbols, planner->scope, name_at("BIT_SIZE")))
-        return planner_text(planner, "integer(kind(%s))", name);
-    return planner_text(planner, "integer(bit_size(%s)/8)", name);
+    return asks_with_kind(planner) ? planner_text(planner, "integer(kind(%s))", name)
+                                   : planner_text(planner, "integer(bit_size(%s)/8)", name);
 }
 
 static bool varies_with_outer_loop(const struct hoister *hoister, struct span expression)
@@ -42,25 +45,47 @@ void hoist_from_loop(struct hoister *hoister, uint32_t statement, struct span va
             hoist(hoister, (struct hoisted){.expression = bound,
                                             .type = type_of(hoister->planner, variable),
                                             .of_loop = true,
+                                            .is_inner = hoister->loop_variables.count > 0 && !hoister->conditional,
                                             .statement = statement});
     ARRAY_PUSH(hoister->loop_variables, variable);
+}
+
+static bool is_conditional(const struct hoister *hoister, const struct hoisted *value)
+{
+    return hoister->conditional || !value->of_loop || value->is_inner;
+}
+
+/* Under -fno-automatic every variable is static, so each thread that may call the procedure needs its own. */
+static bool needs_threadprivate(const struct hoister *hoister)
+{
+    return hoister->planner->tree->script.source->dialect->no_automatic;
 }
 
 static void declare(struct hoister *hoister, const struct hoisted *value, struct anchor anchor)
 {
     struct planner *planner = hoister->planner;
-
-    add_statement(planner, anchor, hoister->conditional || !value->of_loop,
-                  planner_text(planner, "%s :: %s", value->type, value->name));
+    bool saved = needs_threadprivate(hoister);
+    add_statement(planner, anchor, is_conditional(hoister, value),
+                  planner_text(planner, "%s%s :: %s", value->type, saved ? ", save" : "", value->name));
+    if (saved)
+        add_directive(planner, anchor, planner_text(planner, "threadprivate(%s)", value->name));
 }
 
 static void assign(struct hoister *hoister, const struct hoisted *value, struct anchor anchor)
 {
     struct planner *planner = hoister->planner;
-    add_statement(planner, anchor, hoister->conditional || !value->of_loop,
+    add_statement(planner, anchor, is_conditional(hoister, value),
                   planner_text(planner, "%s = %s", value->name, planner_spelling(planner, value->expression)));
-    if (value->of_loop)
+    if (!value->of_loop)
+        return;
+    if (!value->is_inner) {
         add_replacement(planner, value->statement, value->expression, value->name);
+        return;
+    }
+    /* An inquiry does not evaluate its argument. */
+    const char *opening = planner_text(planner, "%s+0*%s(", value->name, asks_with_kind(planner) ? "kind" : "bit_size");
+    add_step(planner,
+             (struct step){{value->statement, SLOT_SELF}, STEP_ENCLOSE, .text = opening, .span = value->expression});
 }
 
 /* Older standards lack BLOCK, so the procedure declares the variables unless threads might then share them. */
@@ -80,9 +105,10 @@ const char *hoist_commit(struct hoister *hoister, struct anchor anchor, bool in_
     }
     ARRAY_FOR(value, hoister->values)
         declare(hoister, value, in_block ? anchor : planner->declarations);
+    text_add_string(directive, needs_threadprivate(hoister) ? " copyin(" : " firstprivate(");
     ARRAY_FOR(value, hoister->values) {
         assign(hoister, value, anchor);
-        text_printf(directive, "%s%s", value == hoister->values.items ? " firstprivate(" : ",", value->name);
+        text_printf(directive, "%s%s", value == hoister->values.items ? "" : ",", value->name);
     }
     text_add_char(directive, ')');
     return NULL;

@@ -8,7 +8,8 @@ struct hoisted {
     const char *name;
     struct span expression;
     const char *type;
-    bool of_loop; /* else of the directive, which only OpenMP reads */
+    bool is_inner; /* a bound of a collapsed loop, which without OpenMP is evaluated on each outer trip */
+    bool of_loop;  /* else of the directive, which only OpenMP reads */
     uint32_t statement;
 };
 

@@ -71,14 +71,25 @@ static bool is_cancelled(const struct planner *planner, const struct node *node,
     return false;
 }
 
-static bool holds_tasks(const struct planner *planner, const struct node *node)
+/* One thread going on alone is how tasks are made in the procedures that it calls. */
+static bool ends_with_one_thread(const struct planner *planner, const struct node *team)
 {
-    for (uint32_t i = node->first; i <= node->last; i++) {
+    const struct node *last = team->body;
+    while (last != NULL && last->next != NULL)
+        last = last->next;
+    const struct directive *directive = last ? tree_head(planner->tree, last)->directive : NULL;
+    return tree_head(planner->tree, team)->directive->role == ROLE_MASTER ||
+           (directive != NULL && (directive->role == ROLE_MASTER || directive->role == ROLE_SINGLE));
+}
+
+static bool may_leave_tasks(const struct planner *planner, const struct node *team)
+{
+    for (uint32_t i = team->first; i <= team->last; i++) {
         const struct directive *directive = planner_statement(planner, i)->directive;
         if (directive != NULL && (directive->role == ROLE_TASK || directive->role == ROLE_TASKLOOP))
             return true;
     }
-    return false;
+    return ends_with_one_thread(planner, team);
 }
 
 static struct anchor inside_end(const struct node *node)
@@ -96,6 +107,13 @@ static void replace_end(struct planner *planner, const struct node *node, const 
     if (node->closed)
         add_change(planner, node->last, STEP_REMOVE);
     add_directive(planner, after(node->last), planner_text(planner, "end %s%s", name, clause));
+}
+
+/* With its brackets; empty for any other directive. */
+static const char *critical_name(struct planner *planner, const struct statement *head)
+{
+    bool named = head->directive->role == ROLE_CRITICAL && *head->action == '(';
+    return named ? planner_spelling(planner, (struct span){head->action, skip_group(head->action)}) : "";
 }
 
 static struct request wait_request(const struct node *node, enum region_kind kind, unsigned topic)
@@ -190,7 +208,7 @@ static void walk_construct(struct planner *planner, const struct construct *cons
     bool was_lone_block = directive->shape == SHAPE_BLOCK && !node->closed && topic != 0;
     if (construct->opening != NULL || deferred || was_lone_block)
         replace_end(planner, node, construct->opening ? inner_name(directive) : directive->name,
-                    deferred ? " nowait" : "");
+                    deferred ? " nowait" : critical_name(planner, construct->head));
     close_region(planner, after(node->last), loop);
     close_region(planner, after(node->last), outer);
     if (deferred && construct->opening == NULL) {
@@ -213,7 +231,7 @@ static struct request team_request(const struct construct *construct)
 static void leave_team(struct planner *planner, const struct node *node, struct anchor anchor, uint32_t region)
 {
     uint32_t waiting = open_region(planner, anchor, wait_request(node, KIND_BARRIER_WAIT, TOPIC_PARALLEL_END));
-    if (waiting != NO_REGION || holds_tasks(planner, node))
+    if (waiting != NO_REGION || may_leave_tasks(planner, node))
         add_directive(planner, anchor, "barrier");
     close_region(planner, anchor, waiting);
     close_region(planner, anchor, region);

@@ -55,6 +55,7 @@ enum step_kind {
     STEP_UNLABEL,   /* the rest change the statement itself */
     STEP_REMOVE,
     STEP_REPLACE, /* SPAN by TEXT */
+    STEP_ENCLOSE, /* SPAN between TEXT and a closing bracket, in a build with OpenMP only */
 };
 
 enum {

@@ -64,7 +64,8 @@ void add_omission(struct planner *planner, const char *name, enum region_kind ki
 /* False if the user does not want it. */
 static bool propose(struct planner *planner, const struct request *request, struct candidate *candidate)
 {
-    if (request->kind != KIND_SUBPROGRAM && (planner->choices->topics & request->topics) == 0)
+    bool is_procedure = request->kind == KIND_SUBPROGRAM && request->name != NULL;
+    if (!is_procedure && (planner->choices->topics & request->topics) == 0)
         return false;
     struct place place = tree_place(planner->tree, request->extent.first);
     const char *name = request->name;

@@ -19,7 +19,7 @@ struct procedure {
 const char *statement_obscurity(const struct statement *statement)
 {
     if (statement->kind == S_INCLUDE)
-        return "this INCLUDE file was not found; name its folder with -I";
+        return "this INCLUDE file was not found; name its folder with -I, and keep the INCLUDE on one line";
     if (statement->sentence->after_cpp_line)
         return "a # line above this one was not preprocessed; give -cpp";
     return statement->kind == S_UNKNOWN ? "this is no statement that fadapt knows; check the form and line length"

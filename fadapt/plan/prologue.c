@@ -30,6 +30,14 @@ static bool looks_like_statement_function(const struct statement *statement)
     return at[0] == ')' && at[1] == '=' && at[2] != '>';
 }
 
+/* In fixed form, PARAMETER N = 3 reads like an assignment, and is one only if the value is no constant. */
+static bool may_be_parameter(const struct planner *planner, const struct statement *statement)
+{
+    const char *name = skip_prefix(statement->text, "PARAMETER");
+    return planner->tree->script.source->fixed_form && statement->kind == S_ASSIGNMENT && name != NULL &&
+           is_letter(*name) && *skip_name(name) == '=';
+}
+
 static bool may_be_statement_function(struct planner *planner, const struct node *node)
 {
     const struct statement *head = tree_head(planner->tree, node);
@@ -46,7 +54,8 @@ static const struct node *past_declarations(struct planner *planner)
         if (head->sentence->conditional || head->kind == S_DIRECTIVE)
             continue;
         if (!is_declaration(planner->tree, item)) {
-            if (executable == NULL && is_executable(planner->tree, item) && !looks_like_statement_function(head))
+            if (executable == NULL && is_executable(planner->tree, item) && !looks_like_statement_function(head) &&
+                !may_be_parameter(planner, head))
                 executable = item;
             continue;
         }
@@ -158,7 +167,9 @@ struct prologue prologue_find(struct planner *planner)
     while (item != NULL && !is_executable(planner->tree, item))
         item = item->next;
     struct prologue prologue = {.undeclared = item};
-    while (item != NULL && (!is_executable(planner->tree, item) || may_be_statement_function(planner, item)))
+    while (item != NULL &&
+           (!is_executable(planner->tree, item) || may_be_statement_function(planner, item) ||
+            (may_be_parameter(planner, tree_head(planner->tree, item)) && !labels_lead_to(planner, item->first))))
         item = item->next;
     prologue.executed = item == prologue.undeclared ? item : first_reassigned(planner, prologue.undeclared, item);
     check_early_entries(planner, prologue);

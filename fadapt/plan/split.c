@@ -1,6 +1,6 @@
-/* Unless the loop is static, ordered or SIMD, gfortran evaluates a combined construct's bounds and chunk size once,
- * before the team starts. In the inner half of a split each thread would evaluate them, and among private variables.
- * So they are computed beforehand. */
+/* Unless the loop is static, ordered or SIMD, gfortran evaluates a combined construct's bounds, chunk size and linear
+ * steps once, before the team starts. In the inner half of a split each thread would evaluate them, and among private
+ * variables. So they are computed beforehand. */
 #include "fadapt/plan/split.h"
 
 #include "fadapt/plan/hoist.h"
@@ -138,6 +138,13 @@ static struct span chunk_of(const struct clause *clause)
     return (struct span){comma < end ? comma + 1 : end, end};
 }
 
+/* The step that ends a LINEAR clause, likewise. */
+static struct span step_of(const struct clause *clause)
+{
+    const char *end = clause->arguments.to, *colon = find_outside(clause->arguments.from, ":");
+    return (struct span){colon < end ? colon + 1 : end, end};
+}
+
 /* Unless it names one of them, a condition holds for both the team and the SIMD lanes. */
 static void take_simd_condition(struct splitter *splitter, const struct clause *clause)
 {
@@ -159,7 +166,7 @@ static void take_clause(struct splitter *splitter, const struct clause *clause)
     }
     enum side side = side_of(splitter, clause);
     struct text *directive = side == SIDE_OUTER ? &splitter->outer : &splitter->inner;
-    struct span expression = chunk_of(clause);
+    struct span expression = is(clause, "LINEAR") ? step_of(clause) : chunk_of(clause);
     const char *value =
         splitter->early_bounds ? hoist_from_directive(&splitter->hoister, expression, "integer(8)") : NULL;
     struct span kept = {clause->whole.from, value ? expression.from : clause->whole.to};

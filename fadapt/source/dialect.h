@@ -20,7 +20,9 @@ struct dialect {
     unsigned fixed_length, free_length; /* columns that count; 0 is all */
     bool preprocessed;                  /* -fpreprocessed */
     bool d_lines_as_code, d_lines_as_comments, backslash, dec;
-    bool openmp, openacc;
+    bool openmp, openmp_simd, openacc;
+    bool final; /* the output will be compiled with just these, so directives that they do not enable are comments */
+    bool no_automatic;
     bool before_f2008; /* -std=f95 or -std=f2003 */
     bool wants_blocks; /* -std tells whether BLOCK is allowed, or temporary arrays go on the stack */
     bool quiet_macros; /* -Wno-undef */

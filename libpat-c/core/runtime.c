@@ -16,7 +16,7 @@
 #include <errno.h>
 #include <pthread.h>
 
-static THREAD_LOCAL bool inside, refused;
+static THREAD_LOCAL bool inside, starting, refused;
 static THREAD_LOCAL int program_errno;
 
 static bool measuring;
@@ -90,7 +90,9 @@ static struct thread *open_door(uint64_t place)
     thread_current = &thread_barred;
     IN_THIS_ORDER();
     program_errno = errno;
-    struct thread *thread = likely(thread_own != NULL) ? thread_own : start_thread(place);
+    starting = thread_own == NULL;
+    struct thread *thread = likely(!starting) ? thread_own : start_thread(place);
+    starting = false;
     if (thread == NULL) {
         errno = program_errno;
         inside = false;
@@ -103,7 +105,8 @@ struct thread *runtime_enter_at(uint64_t place)
     if (refused && !measuring)
         return NULL;
     if (unlikely(inside)) {
-        if (measuring)
+        /* At the start, libc may call the program's own malloc() for us. */
+        if (measuring && !starting)
             note_loss(LOSS_REENTERED, "a signal handler called instrumented code while PAT was at work; such calls are "
                                       "not counted");
         return NULL;

@@ -85,3 +85,29 @@ def test_clang(work):
     work.run("pat_cc", "-Werror", "p.o", env={**BARE, "PAT_CC": "clang"})
     work.run("./a.out", env=BARE)
     assert work.calls() == {"main": 1, "f": 1}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'int one(void) { return 0; }\nvoid *pick(void) { return one; }\nint f(void) SPECIAL(ifunc("pick"));',
+        'SPECIAL(__naked__) void unused(void) { __asm__("nop"); }\nint f(void) { return 0; }',
+    ],
+)
+def test_functions_that_cannot_call_a_hook(work, source):
+    work.write("p.c", f"#define SPECIAL(x) __attribute__((noinline, x))\n{source}\nint main(void) {{ return f(); }}\n")
+    assert "not measured" in work.run("pat_cc", "-c", "p.c", env={"PAT_STRICT": "0"}).stderr
+    assert not is_instrumented(work, "p.o")
+
+
+def test_a_program_with_its_own_malloc_and_a_variable_named_naked(work):
+    source = """
+        static char pool[1 << 22] __attribute__((aligned(16))), *naked = pool;
+        void *malloc(unsigned long size) { return (naked += (size + 15) & ~15UL) - ((size + 15) & ~15UL); }
+        void *calloc(unsigned long count, unsigned long size) { return malloc(count * size); }
+        void free(void *block) {}
+        int main(void) { return !malloc(1); }
+        """
+    work.run("pat_cc", work.write("p.c", source))
+    assert work.run("./a.out").stderr == ""
+    assert work.calls("calltree")["main/malloc"] == 1

@@ -275,3 +275,19 @@ def test_an_elemental_function_puts_no_array_on_the_stack(work):
         assert work.run("sh", "-c", f"ulimit -s 1024; {program}", stdin="500000").stdout == "1000000\n"
         assert work.calls() == {"MAIN": 1, "TWICE": 500000, "ADD": 500000}
     work.run("pat_fc", "-Ofast", "-std=f95", "p.f90")
+
+
+def test_directives_that_the_build_does_not_enable_exempt_nothing(work):
+    source = """
+        subroutine heavy
+          !$acc routine seq
+        end
+        subroutine lanes
+          !$omp declare simd
+        end
+        include 'main.inc'
+        """
+    work.write("elsewhere/main.inc", "call heavy\ncall lanes\nend\n")
+    work.run("pat_fc", "-fintrinsic-modules-path", "elsewhere", work.write("p.f90", source))
+    work.run("./a.out")
+    assert work.calls() == {"MAIN": 1, "HEAVY": 1, "LANES": 1}

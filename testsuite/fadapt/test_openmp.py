@@ -322,3 +322,107 @@ def test_lastprivate_sections_with_an_empty_last_one_stay_combined(work):
     )
     text, messages = instrumented(work, "a.f90")
     assert "empty last SECTION" in messages and "!$omp parallel sections" in text
+
+
+COLLAPSED = """
+      program p
+      integer i, j, k, s, n
+      s = 0
+      n = 2
+!$omp parallel do collapse(3) reduction(+:s) default(none)
+      do i = 1, 4
+      do j = n - 1, iwidth()
+      do k = 1, n; s = s + 1
+      end do
+      end do
+      end do
+      print *, s
+      end
+      function iwidth()
+      data n /0/
+      n = n + 1
+      iwidth = n
+      end
+"""
+
+
+@pytest.mark.parametrize("name", ["p.f", "p.f90"])
+@pytest.mark.parametrize("flags, calls", [([], 4), (["-fopenmp"], 1)])
+def test_inner_collapsed_bounds_are_evaluated_as_often_as_before(work, name, flags, calls):
+    measure_quietly(work, work.write(name, COLLAPSED), "-std=f95", "-Wall", "-Werror", *flags)
+    assert work.calls()["IWIDTH"] == calls and "P_par_5" in work.calls()
+
+
+def test_bounds_are_not_shared_under_no_automatic(work):
+    source = """
+        subroutine total(n, s)
+          integer n, s
+          !$omp parallel do reduction(+:s)
+          do i = n, meet(n)
+            s = s + i
+          end do
+        end
+        recursive function meet(n) result(m)
+          !$omp barrier
+          m = n
+        end
+        use omp_lib
+        integer s(0:1)
+        s = 0
+        !$omp parallel num_threads(2)
+        call total(3 + omp_get_thread_num(), s(omp_get_thread_num()))
+        !$omp end parallel
+        print *, s
+        end
+        """
+    done = measure_quietly(work, work.write("p.f90", source), "-fopenmp", "-fno-automatic")
+    assert done.stdout.split() == ["3", "4"]
+
+
+@pytest.mark.parametrize("clauses", ["default(private)", "default(none)", "schedule(static)"])
+def test_a_linear_step_keeps_its_value(work, clauses):
+    source = f"""
+        integer :: a(9), st
+        j = 0; st = 2
+        !$omp parallel do {clauses} linear(j:st) shared(a) num_threads(2)
+        do i = 1, 9
+          j = j + 2
+          a(i) = j
+        end do
+        print *, a
+        end
+        """
+    assert measure_quietly(work, work.write("p.f90", source), "-fopenmp").stdout.split()[-1] == "18"
+
+
+def test_tasks_made_in_a_called_procedure_stay_in_their_parallel_region(work):
+    source = """
+        !$omp parallel num_threads(2)
+        !$omp master
+        call spawn
+        !$omp end master
+        !$omp end parallel
+        end
+        subroutine spawn
+          do i = 1, 20
+            !$omp task
+            call work
+            !$omp end task
+          end do
+        end
+        subroutine work
+        end
+        """
+    measure_quietly(work, work.write("p.f90", source), "-fopenmp")
+    assert all(path.startswith("MAIN/MAIN_par_1/") for path in work.calls("calltree") if path.endswith("WORK"))
+
+
+def test_a_named_critical_over_a_lone_block(work):
+    source = "n = 0\n!$omp critical (nm)\nblock\nn = n + 1\nend block\nprint *, n\nend\n"
+    measure_quietly(work, work.write("p.f90", source), "-fopenmp", fadapt=EVERY_KIND)
+    assert inner_counts(work)["critical", 2] == 1
+
+
+def test_simd_and_taskgroup_are_no_procedures(work):
+    source = "!$omp taskgroup\n!$omp simd\ndo i = 1, 3\nend do\n!$omp end taskgroup\nend\n"
+    assert "left alone" not in work.run("fadapt", "-explain", work.write("p.f90", source)).stdout

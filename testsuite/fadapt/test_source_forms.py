@@ -290,3 +290,32 @@ def test_a_file_is_not_instrumented_twice(work):
     again, messages = instrumented(work, "grid_adp.f90", "-cpp")
     assert "already instrumented" in messages
     assert again.count("_region(") == (work.path / "grid_adp.f90").read_text().count("_region(")
+
+
+@pytest.mark.parametrize("line", ["include 'more.inc'", '#include "more.inc"'])
+def test_run_time_errors_name_the_file_that_they_are_in(work, line):
+    fails = "if (command_argument_count() == {}) open (10, file='missing', status='old')\n"
+    work.write("more.inc", "continue\n" + fails.format(1))
+    work.write("p.F90", f"continue\n{fails.format(0)}{line}\n{fails.format(2)}end\n")
+    program = work.build("p.F90")
+    for arguments, place in (([], "2 of file p.F90"), ([1], "2 of file more.inc"), ([1, 2], "4 of file p.F90")):
+        assert f"At line {place} " in work.run(program, *arguments, status=2).stderr
+
+
+def test_parameter_without_brackets_in_fixed_form(work):
+    source = """
+      SUBROUTINE A
+      IMPLICIT NONE
+      INTEGER N
+      PARAMETER N = 3
+      PRINT *, N
+      END
+      PARAMETER N = 3
+      REAL X(N)
+      X = 1
+      CALL A
+      PRINT *, X
+      END
+"""
+    work.measure(work.write("p.f", source), "-std=legacy")
+    assert work.calls("calltree") == {"MAIN": 1, "MAIN/A": 1}
