@@ -36,7 +36,8 @@ class Unit(OpenMP):
 
     def define_statement_function(self, context):
         name, dummy, entry = self.variable(), self.scratch, self.callee(context, True)
-        if entry is None or self.chance(0.5):
+        crashes_gfortran = entry and self.procedure.module and entry.procedure.module == self.procedure.module
+        if entry is None or crashes_gfortran or self.chance(0.5):
             self.definitions.append(f"{name}({dummy}) = {dummy} + 1")
             self.statement_functions.append(Action(name, lambda f, value: value + 1))
             return
