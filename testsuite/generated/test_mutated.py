@@ -115,3 +115,19 @@ def test_files_that_are_no_fortran(work, seed):
     ]
     for name in instrument(work, names):
         assert compiles(work, name) or not compiles(work, f"out/{name}"), name
+
+
+@each_seed("1")
+def test_damaged_filters(work, seed):
+    chance = random.Random(seed)
+    rules = b"""version 1
+        exclude [a-r]* grid::* add@"my dir/*.f":12 *_loop_* # a comment
+        include file ./cases/ a\\ b
+        SCOREP_REGION_NAMES_BEGIN EXCLUDE MANGLED tick_ SCOREP_REGION_NAMES_END"""
+    statuses = set()
+    for _ in range(30):
+        work.write("f", mutate_bytes(chance, rules))
+        done = work.run(FADAPT, "-filter=f", *EVERY_KIND, TESTSUITE / "cases/entry_fallthrough.f", status=None)
+        assert re.fullmatch(r"f:[\d:]+ error: .*\n" if done.returncode else "(fadapt: warning: .*\n)?", done.stderr)
+        statuses.add(done.returncode)
+    assert statuses == {0, 1}
