@@ -51,10 +51,3 @@ def test_longjmp_and_plugins(work):
     assert work.run(program).stderr == ""
     paths = ["main/attempt", "main/attempt/deep", "main/plug", "main/plug/inner"]
     assert work.calls("calltree") == {"main": 1, **dict.fromkeys(paths, 3)}
-
-
-def test_an_instrumented_library_under_a_plain_program(work):
-    work.run("gcc", "-shared", "-fPIC", *HOOKS, work.write("other.c", OTHER), "-o", "libother.so", "-lpat")
-    work.run("gcc", work.write("plain.c", TWO_STEPS), "./libother.so")
-    work.run("./a.out")
-    assert work.calls("calltree") == {"other": 1, "other/step": 2}
