@@ -145,7 +145,7 @@ static bool is_tiny_and_hot(const struct trial *trial, struct unit *unit)
     ARRAY_FOR(row, unit->rows) {
         const struct run_profile *profile = &trial->run->profile.items[*row];
         double its_probes = probe_seconds(trial->run, profile, (profile->flags & PROFILE_ESTIMATED) == 0);
-        if (trial->rows[*row].own >= LONG_IN_PROBES * its_probes)
+        if ((profile->flags & PROFILE_LONG_CALLS) != 0 || trial->rows[*row].own >= LONG_IN_PROBES * its_probes)
             peak_add(&in_long_calls, profile->thread, trial->rows[*row].own);
         calls += (double)profile->calls;
         own += trial->rows[*row].own;

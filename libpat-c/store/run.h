@@ -28,6 +28,7 @@ enum run_profiler {
 enum run_profile_flag {
     PROFILE_ESTIMATED = 1,     /* only some of this path's calls were timed: both of its times are estimates */
     PROFILE_OWN_ESTIMATED = 2, /* its own time rests on an estimate, of itself or of a path that it calls */
+    PROFILE_LONG_CALLS = 4,    /* the watcher found much more time here than the tiny calls explain */
 };
 
 struct run_process {

@@ -72,7 +72,7 @@ static bool is_beyond_doubt(struct evidence evidence, double sighting)
 }
 
 /* Long calls that are spread over many paths or threads show only in their region's sum. */
-static void mend_estimates(const struct path_time *paths, struct account *accounts, size_t count, double sighting)
+static void mend_estimates(struct path_time *paths, struct account *accounts, size_t count, double sighting)
 {
     struct evidence *of_region = xcalloc(count, sizeof *of_region);
     for (size_t i = 0; i < count; i++) {
@@ -86,10 +86,11 @@ static void mend_estimates(const struct path_time *paths, struct account *accoun
         if (!(paths[i].flags & PROFILE_ESTIMATED))
             continue;
         struct evidence own = evidence_of(&accounts[i]), sum = of_region[paths[i].region];
-        if (is_beyond_doubt(own, sighting))
-            accounts[i].gross += own.missed;
-        else if (is_beyond_doubt(sum, sighting))
-            accounts[i].gross += own.surplus * sum.missed / sum.surplus;
+        double found = is_beyond_doubt(sum, sighting) ? own.surplus * sum.missed / sum.surplus : 0;
+        found = is_beyond_doubt(own, sighting) ? own.missed : found;
+        if (found > accounts[i].gross + accounts[i].probes && found > 0)
+            paths[i].flags |= PROFILE_LONG_CALLS;
+        accounts[i].gross += found;
     }
     free(of_region);
 }

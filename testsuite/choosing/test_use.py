@@ -49,6 +49,12 @@ def test_real_time_in_long_calls_keeps_a_routine(work, where):
     assert chosen(work, with_long_calls(0.01)) == {"DOT"}
 
 
+def test_rare_long_calls_on_a_tiny_path_keep_a_routine(work):
+    long_calls = 4
+    assert chosen(work, run().add("MAIN/DOT", 100 * MILLION, 3.0, flags=ESTIMATED)) == {"DOT"}
+    assert chosen(work, run().add("MAIN/DOT", 100 * MILLION, 3.0, flags=ESTIMATED | long_calls)) == set()
+
+
 def test_a_routine_that_slows_one_rank_of_many_goes(work):
     first = run().add("MAIN/DOT", 10 * MILLION, 0.1)
     for pe in range(1, 100):

@@ -88,7 +88,9 @@ TEST(sightings_replace_an_estimate_only_beyond_doubt)
     nodes[callee].seen_ticks = 6 * SIGHTING;
     expect_own(callee, 22000);
     nodes[callee].seen_ticks = 100 * SIGHTING;
+    assert_false(paths[callee].flags & PROFILE_LONG_CALLS);
     expect_own(callee, 100 * SIGHTING - 4000);
+    assert_true(paths[callee].flags & PROFILE_LONG_CALLS);
 }
 
 TEST(sightings_of_one_region_add_up_over_its_paths)
