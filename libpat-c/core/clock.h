@@ -33,6 +33,18 @@ HOT_INLINE uint64_t clock_now(void)
     return likely(clock_uses_counter) ? clock_counter() : clock_nanoseconds();
 }
 
+/* The same, once all earlier instructions are done. The processor runs some 50 ns ahead of a chain of arithmetic, so a
+ * plain reading leaves the end of a routine to whatever follows it. */
+HOT_INLINE uint64_t clock_settled(void)
+{
+#if defined(__x86_64__)
+    __asm__ volatile("lfence" ::: "memory");
+#elif defined(__aarch64__)
+    __asm__ volatile("isb" ::: "memory");
+#endif
+    return clock_now();
+}
+
 /* Choose the clock, and note it and the run's start in HEADER. */
 void clock_start(struct spool_header *header, bool system_only);
 /* Note in HEADER that the process lives, and the length of a tick as it now appears. Returns the present tick. */

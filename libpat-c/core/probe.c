@@ -1,13 +1,13 @@
 #include "libpat-c/core/probe.h"
 
-void probe_start_by_system_clock(struct spool_frame *frame)
+void probe_start_carefully(struct spool_frame *frame)
 {
-    frame->start = clock_nanoseconds();
+    frame->start = clock_settled();
 }
 
-void probe_stop_by_system_clock(struct thread *thread, const int32_t *line_stop)
+void probe_stop_carefully(struct thread *thread, const int32_t *line_stop)
 {
-    probe_close_timed(thread, thread->stored.top, clock_nanoseconds(), line_stop);
+    probe_close_timed(thread, thread->stored.top, clock_settled(), line_stop);
 }
 
 void probe_review(struct thread *thread, struct spool_node *node, const int32_t *line_stop, uint64_t start,

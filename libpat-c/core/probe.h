@@ -8,10 +8,16 @@
 #include "libpat-c/core/pacing.h"
 
 /* The parts that call something are out of line and come last, so that the usual case saves no registers. */
-void probe_start_by_system_clock(struct spool_frame *frame);
-void probe_stop_by_system_clock(struct thread *thread, const int32_t *line_stop);
+void probe_start_carefully(struct spool_frame *frame);
+void probe_stop_carefully(struct thread *thread, const int32_t *line_stop);
 void probe_review(struct thread *thread, struct spool_node *node, const int32_t *line_stop, uint64_t start,
                   uint64_t ticks);
+
+/* A sample stands for many calls, and is rare enough to afford a careful reading of the clock. */
+HOT_INLINE bool may_read_quickly(const struct spool_node *node)
+{
+    return likely(clock_uses_counter) && likely(node->next_timed == 0);
+}
 
 HOT_INLINE bool stack_is_full(const struct spool_frame *top)
 {
@@ -34,10 +40,10 @@ HOT_INLINE void probe_open(struct thread *thread, struct spool_frame *frame, str
     stack_push(thread, frame, node);
     if (likely(!timed))
         return;
-    if (likely(clock_uses_counter))
+    if (may_read_quickly(node))
         frame->start = clock_counter();
     else
-        probe_start_by_system_clock(frame);
+        probe_start_carefully(frame);
 }
 
 HOT_INLINE void probe_close_timed(struct thread *thread, struct spool_frame *frame, uint64_t now,
@@ -58,10 +64,10 @@ HOT_INLINE void probe_close(struct thread *thread, struct spool_frame *frame, co
 {
     if (likely(frame->start == 0))
         STORE(thread->stored.top, frame - 1);
-    else if (likely(clock_uses_counter))
+    else if (may_read_quickly(frame->node))
         probe_close_timed(thread, frame, clock_counter(), line_stop);
     else
-        probe_stop_by_system_clock(thread, line_stop);
+        probe_stop_carefully(thread, line_stop);
 }
 
 /* Open NODE, if it is one, above TOP. False leaves all as it was. */
