@@ -122,7 +122,8 @@ def test_mpi_wrappers(work, mpif90, flags):
     like_the_compiler(work, "-MD", "p.F90", compiler=[mpif90], env=env)
     needed = work.run("readelf", "-d", "a.out").stdout
     assert needed.index("libpatf") < needed.index("[libmpi")
-    assert work.run("./a.out", env=BARE).stdout == "42\n"
+    # MPI itself may print remarks on the network first.
+    assert work.run("./a.out", env=BARE).stdout.splitlines()[-1] == "42"
     assert work.calls().items() >= {"RANKS": 1, "REPORT": 1}.items()
 
 
