@@ -1,14 +1,12 @@
 #include "fadapt/rules.h"
 
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/sibling.h"
 
 #include <errno.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Results are read by a program of its own, since loading HDF5 would slow down every start of fadapt. */
@@ -17,10 +15,8 @@
 /* The one installed with this fadapt, or else whichever is on the PATH. The caller frees it. */
 static char *find_helper(void)
 {
-    char *self = realpath("/proc/self/exe", NULL);
-    char *beside = self ? xasprintf("%.*s" HELPER, (int)(path_base(self) - self), self) : NULL;
-    free(self);
-    if (beside != NULL && access(beside, X_OK) == 0)
+    char *beside = sibling_path(HELPER);
+    if (access(beside, X_OK) == 0)
         return beside;
     free(beside);
     return xstrdup(HELPER);
@@ -36,17 +32,11 @@ static bool run_helper(const struct rules *rules, int output)
         ARRAY_PUSH(words, *path);
     ARRAY_PUSH(words, NULL);
 
-    posix_spawn_file_actions_t redirection;
-    posix_spawn_file_actions_init(&redirection);
-    posix_spawn_file_actions_adddup2(&redirection, output, STDOUT_FILENO);
-    pid_t child = 0;
-    int status = 0, cause = posix_spawnp(&child, helper, &redirection, NULL, (char **)words.items, environ);
-    posix_spawn_file_actions_destroy(&redirection);
+    int status = 0, cause = sibling_run(words.items, output, &status);
     ARRAY_FREE(words);
     free(helper);
     if (cause != 0)
         return report_error("-use: cannot run " HELPER ": %s; install it beside fadapt", strerror(cause));
-    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     return status == 0 || report_error("-use needs the result or spool of a run; in a build of several folders, give "
                                        "its absolute path");
 }

@@ -8,6 +8,7 @@ rif_librif_la_SOURCES = \
 	rif/base/message.c rif/base/message.h \
 	rif/base/options.c rif/base/options.h \
 	rif/base/progress.c rif/base/progress.h \
+	rif/base/sibling.c rif/base/sibling.h \
 	rif/base/text.c rif/base/text.h \
 	rif/base/usage.c rif/base/usage.h \
 	rif/filter.h rif/filter_match.c rif/filter_read.c rif/filter_words.c rif/filter_words.h \

@@ -5,15 +5,14 @@
 #include "rif/base/message.h"
 #include "rif/base/options.h"
 #include "rif/base/progress.h"
+#include "rif/base/sibling.h"
 #include "rif/base/text.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -95,27 +94,17 @@ static char *write_where_asked(const char *spool, struct run *run, const struct 
 /* It reads the spool, since another run may already have taken the result's name. */
 static void print_summary(const char *spool, const char *result)
 {
-    char *self = realpath("/proc/self/exe", NULL);
-    char *folder = path_folder(self ? self : "");
-    char *reporter = self ? xasprintf("%s/pat_report", folder) : xstrdup("pat_report");
-    char *words[] = {reporter, "--summary", "--", (char *)spool, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    pid_t child;
-    int cause = posix_spawnp(&child, reporter, &actions, NULL, words, environ);
+    char *reporter = sibling_path("pat_report");
+    const char *const words[] = {reporter, "--summary", "--", spool, NULL};
+    int cause = sibling_run(words, STDERR_FILENO, &(int){0});
     if (cause == 0) {
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
         char *word = shell_word(result);
         fprintf(stderr, "\nThe whole profile: xtool -p -i %s\n", word);
         free(word);
     } else {
         report_warning("no summary: cannot run %s: %s; the result is %s", reporter, strerror(cause), result);
     }
-    posix_spawn_file_actions_destroy(&actions);
     free(reporter);
-    free(folder);
-    free(self);
 }
 
 static bool started_by(const struct run *run)

@@ -49,8 +49,7 @@ def seconds(folder: Path, *command: str | Path) -> float:
 
 def lapack_files() -> list[Path]:
     """The modules come first."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = Path(os.environ.get("CORPUS_SOURCES") or cache / "pat/corpus").resolve()
+    folder = Path(os.environ.get("CORPUS_SOURCES") or sources.USUAL_FOLDER).resolve()
     files = [
         path for path in (sources.fetch("lapack", folder) / "SRC").iterdir() if path.suffix.lower() in (".f", ".f90")
     ]

@@ -1,7 +1,6 @@
 """Build real Fortran from Debian through pat_fc, run its own checks, and count what was instrumented."""
 
 import argparse
-import os
 import shutil
 import sys
 import tempfile
@@ -21,10 +20,9 @@ ROW = "{:8} {:8} {:>10} {:>10} {:>13} {:>10}  {}"
 
 def read_arguments() -> argparse.Namespace:
     names = [package.name for package in PACKAGES]
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="PACKAGE", help=f"of {', '.join(names)}; by default all")
-    parser.add_argument("--sources", type=Path, default=cache / "pat/corpus", help="where the sources are kept")
+    parser.add_argument("--sources", type=Path, default=sources.USUAL_FOLDER, help="where the sources are kept")
     parser.add_argument("--regions", choices=list(REGIONS), help="make only this one of the two builds")
     parser.add_argument("--keep", action="store_true", help="keep the builds, not only those that fail")
     arguments = parser.parse_args()

@@ -1,5 +1,6 @@
 """Fetching Debian's source packages, with no change to the system's own lists and no need to be root."""
 
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from trial import Failure, require
 
 APT = Path("/etc/apt")
+USUAL_FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pat/corpus"
 
 
 def is_installed(package: str) -> bool:
