@@ -25,6 +25,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/notice.c libpat-c/core/notice.h \
 	libpat-c/core/pacing.c libpat-c/core/pacing.h \
 	libpat-c/core/probe.c libpat-c/core/probe.h \
+	libpat-c/core/profilers.c libpat-c/core/profilers.h \
 	libpat-c/core/recursion.c libpat-c/core/recursion.h \
 	libpat-c/core/regions.c libpat-c/core/regions.h \
 	libpat-c/core/runtime.c libpat-c/core/runtime.h \

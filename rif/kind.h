@@ -39,7 +39,11 @@ enum region_group {
     X(18, KIND_BARRIER_WAIT, "barrier_wait", GROUP_OMP)                                                                \
     X(19, KIND_LOCK_WAIT, "lock_wait", GROUP_OMP)                                                                      \
     X(20, KIND_ORDERED_WAIT, "ordered_wait", GROUP_OMP)                                                                \
-    X(21, KIND_TASK_WAIT, "task_wait", GROUP_OMP)
+    X(21, KIND_TASK_WAIT, "task_wait", GROUP_OMP)                                                                      \
+    X(22, KIND_MPI, "mpi", GROUP_MPI)                                                                                  \
+    X(23, KIND_MPI_SYSTEM, "mpi_system", GROUP_MPI)                                                                    \
+    X(24, KIND_MPI_IO, "mpi_io", GROUP_MPI)                                                                            \
+    X(25, KIND_IO_CALL, "io_call", GROUP_IO)
 
 enum region_kind {
 #define X(number, symbol, name, group) symbol = (number),
@@ -63,6 +67,12 @@ static inline enum region_group kind_group(int kind)
     static const enum region_group groups[] = {REGION_KINDS(X)};
 #undef X
     return kind >= 0 && kind < (int)(sizeof groups / sizeof *groups) ? groups[kind] : GROUP_USER;
+}
+
+/* A routine of a library that PAT wraps. The communication profiler records these, and they have no source. */
+static inline bool kind_is_library_call(int kind)
+{
+    return kind == KIND_MPI || kind == KIND_MPI_SYSTEM || kind == KIND_MPI_IO || kind == KIND_IO_CALL;
 }
 
 static inline const char *group_name(enum region_group group)

@@ -6,11 +6,11 @@
 #include "libpat-c/core/literals.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
+#include "libpat-c/core/profilers.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/watcher.h"
-#include "libpat-c/store/run.h"
 #include "libpat-c/store/spool_writer.h"
 
 #include <errno.h>
@@ -54,7 +54,7 @@ static void start_run(void)
     settings_read();
     if (settings.disabled || pthread_key_create(&thread_end_key, on_thread_end) != 0 || !destination_open())
         return;
-    spool_header->profilers = PROFILER_EXECUTION | PROFILER_COMMUNICATION | PROFILER_EVENTS;
+    profilers_start();
     clock_start(spool_header, settings.system_clock);
     literals_find();
     calibrate(&spool_header->costs, settings.exact);

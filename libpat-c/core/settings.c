@@ -1,6 +1,7 @@
 #include "libpat-c/core/settings.h"
 
 #include "libpat-c/core/notice.h"
+#include "libpat-c/store/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,16 +12,16 @@
 
 struct settings settings;
 
-static const char *value_of(const char *variable)
+const char *setting_text(const char *variable)
 {
     const char *value = secure_getenv(variable);
     return value != NULL && *value != '\0' ? value : NULL;
 }
 
-static bool read_switch(const char *variable, bool usual)
+bool setting_switch(const char *variable, bool usual)
 {
     static const char *const off_and_on[] = {"0", "1", "no", "yes", "false", "true", "off", "on"};
-    const char *value = value_of(variable);
+    const char *value = setting_text(variable);
     if (value == NULL)
         return usual;
     for (size_t i = 0; i < sizeof off_and_on / sizeof *off_and_on; i++) {
@@ -33,7 +34,7 @@ static bool read_switch(const char *variable, bool usual)
 
 static bool read_clock(void)
 {
-    const char *value = value_of("PAT_RT_CLOCK");
+    const char *value = setting_text("PAT_RT_CLOCK");
     if (value == NULL || strcasecmp(value, "auto") == 0)
         return false;
     if (strcasecmp(value, "system") == 0)
@@ -42,11 +43,22 @@ static bool read_clock(void)
     return false;
 }
 
+/* Set but empty, it makes all three profilers manual. */
+static void read_switches(void)
+{
+    const char *letters = secure_getenv("EXPROF_SWITCHES");
+    settings.trace = letters != NULL && strpbrk(letters, "eE") != NULL;
+    letters = letters ? letters : "xce";
+    settings.automatic = (strpbrk(letters, "xX") ? PROFILER_EXECUTION : 0) |
+                         (strpbrk(letters, "cC") ? PROFILER_COMMUNICATION : 0) |
+                         (strpbrk(letters, "eE") ? PROFILER_EVENTS : 0);
+}
+
 static const char *job_id(const char *pid)
 {
     static const char *const variables[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"};
     for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
-        const char *value = value_of(variables[i]);
+        const char *value = setting_text(variables[i]);
         if (value != NULL && strchr(value, '/') == NULL)
             return value;
     }
@@ -74,7 +86,7 @@ static bool expand(const char *pattern, char *text, size_t size)
 
 static void read_name(void)
 {
-    const char *value = value_of("PAT_RT_EXPFILE_NAME");
+    const char *value = setting_text("PAT_RT_EXPFILE_NAME");
     if (value != NULL && strchr(value, '/') == NULL && expand(value, settings.name, sizeof settings.name)) {
         char *suffix = strrchr(settings.name, '.');
         if (suffix != NULL && suffix != settings.name && strcmp(suffix, ".prx") == 0)
@@ -90,7 +102,7 @@ static void read_name(void)
 
 static void read_folder(const char *variable, char folder[PATH_MAX])
 {
-    const char *value = value_of(variable);
+    const char *value = setting_text(variable);
     if (value == NULL)
         return;
     bool placed = *value == '/' || (*settings.start_folder != '\0' &&
@@ -106,19 +118,20 @@ static void read_folder(const char *variable, char folder[PATH_MAX])
 
 void settings_read(void)
 {
-    settings.disabled = read_switch("PAT_RT_DISABLE", false);
+    settings.disabled = setting_switch("PAT_RT_DISABLE", false);
     if (settings.disabled)
         return;
-    settings.collect = read_switch("PAT_RT_COLLECT", true);
-    settings.exact = read_switch("PAT_RT_EXACT", false);
-    settings.summary = read_switch("PAT_RT_SUMMARY", false);
+    settings.collect = setting_switch("PAT_RT_COLLECT", true);
+    settings.exact = setting_switch("PAT_RT_EXACT", false);
+    settings.summary = setting_switch("PAT_RT_SUMMARY", false);
     settings.system_clock = read_clock();
+    read_switches();
     if (getcwd(settings.start_folder, sizeof settings.start_folder) == NULL)
         *settings.start_folder = '\0';
     read_name();
     read_folder("PAT_RT_EXPFILE_DIR", settings.result_folder);
     read_folder("PAT_RT_SPOOL_DIR", settings.spool_folder);
-    const char *temporary = value_of("TMPDIR");
+    const char *temporary = setting_text("TMPDIR");
     if (temporary == NULL || realpath(temporary, settings.temporary_folder) == NULL)
         snprintf(settings.temporary_folder, sizeof settings.temporary_folder, "/tmp");
 }

@@ -4,9 +4,13 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stdint.h>
 
+/* Plain values only, since MPI ranks get a copy of rank 0's. */
 struct settings {
     bool disabled, collect, exact, summary, system_clock;
+    uint32_t automatic;       /* a sum of enum run_profiler */
+    bool trace;               /* the event log is to hold every region and MPI call */
     char name[NAME_MAX - 32]; /* of the result, without its suffix */
     /* These are absolute, or empty if unknown or not asked for. */
     char start_folder[PATH_MAX], result_folder[PATH_MAX], spool_folder[PATH_MAX], temporary_folder[PATH_MAX];
@@ -16,5 +20,9 @@ extern struct settings settings;
 
 /* A bad value costs a warning, and the default stands. */
 void settings_read(void);
+
+/* The text of VARIABLE, or NULL if it is unset or empty. */
+const char *setting_text(const char *variable);
+bool setting_switch(const char *variable, bool usual);
 
 #endif

@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += libpat-c/store/libstore.la
 libpat_c_store_libstore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS)
 libpat_c_store_libstore_la_LIBADD = libpat-c/symbols/libsymbols.la $(HDF5_LIBS) -lm
 libpat_c_store_libstore_la_SOURCES = \
+	libpat-c/store/actions.h \
 	libpat-c/store/check.c libpat-c/store/check.h \
 	libpat-c/store/destination.c libpat-c/store/destination.h \
 	libpat-c/store/h5.c libpat-c/store/h5.h \
@@ -18,7 +19,8 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/spool_regions.c \
 	libpat-c/store/spool_tables.c libpat-c/store/spool_tables.h \
 	libpat-c/store/spool_times.c libpat-c/store/spool_times.h \
-	libpat-c/store/spool_toggles.c
+	libpat-c/store/spool_toggles.c \
+	libpat-c/store/trace.h
 
 bin_PROGRAMS += libpat-c/store/pat_collect
 libpat_c_store_pat_collect_SOURCES = libpat-c/store/pat_collect.c

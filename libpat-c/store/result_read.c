@@ -195,6 +195,8 @@ static bool read_column(struct run *run, const struct schema_table *table, const
 
 static bool read_table(struct reader *reader, hid_t file, const struct schema_table *table)
 {
+    if (table->is_optional && H5Lexists(file, table->name, H5P_DEFAULT) == 0)
+        return true;
     H5_SCOPED group = open_member(file, table->name);
     for (size_t i = 0; i < table->column_count; i++) {
         if (read_column(reader->run, table, &table->columns[i], group))

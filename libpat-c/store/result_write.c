@@ -116,6 +116,8 @@ static bool write_column(hid_t group, const struct column_source *source)
 
 static bool write_table(hid_t file, const struct run *run, const struct schema_table *table)
 {
+    if (table->is_optional && schema_rows(run, table).count == 0)
+        return true;
     H5_SCOPED creation = H5Pcreate(H5P_GROUP_CREATE);
     H5Pset_link_phase_change(creation, COMPACT_LINKS, COMPACT_LINKS);
     H5_SCOPED group = H5Gcreate2(file, table->name, H5P_DEFAULT, creation, H5P_DEFAULT);
@@ -145,7 +147,9 @@ static hid_t create_file(const char *path)
     /* From the 1.10 format on, all metadata has checksums, the index of a column's chunks included. */
     if (H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110) < 0 || H5Pset_fapl_sec2(access) < 0)
         return H5I_INVALID_HID;
-    return H5Fcreate(path, H5F_ACC_EXCL, H5P_DEFAULT, access);
+    H5_SCOPED creation = H5Pcreate(H5P_FILE_CREATE);
+    H5Pset_link_phase_change(creation, COMPACT_LINKS, COMPACT_LINKS);
+    return H5Fcreate(path, H5F_ACC_EXCL, creation, access);
 }
 
 /* A descriptor of our own for FILE, which outlives it; or -1. */

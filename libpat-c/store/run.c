@@ -1,5 +1,7 @@
 #include "libpat-c/store/run.h"
 
+#include "libpat-c/store/schema.h"
+
 const char *run_string(struct run *run, const char *string)
 {
     return intern_string(&run->strings, string);
@@ -25,13 +27,8 @@ bool run_is_running(const struct run *run)
 
 void run_free(struct run *run)
 {
-    ARRAY_FREE(run->processes);
-    ARRAY_FREE(run->threads);
-    ARRAY_FREE(run->regions);
-    ARRAY_FREE(run->paths);
-    ARRAY_FREE(run->profile);
-    ARRAY_FREE(run->toggles);
-    ARRAY_FREE(run->losses);
+    for (size_t i = 0; i < TABLE_COUNT; i++)
+        free(schema_rows(run, &schema_tables[i]).items);
     intern_free(&run->strings);
     *run = (struct run){0};
 }

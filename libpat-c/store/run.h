@@ -2,6 +2,7 @@
 #ifndef PAT_STORE_RUN_H
 #define PAT_STORE_RUN_H
 
+#include "libpat-c/store/actions.h"
 #include "rif/base/array.h"
 #include "rif/base/intern.h"
 
@@ -35,13 +36,17 @@ struct run_process {
     uint32_t pe;
     const char *host, *program, *command, *folder; /* the program's absolute path; the folder where it started */
     int64_t pid;
-    int64_t start;  /* nanoseconds since 1970 */
+    int64_t start;  /* nanoseconds since 1970, on rank 0's clock */
     double elapsed; /* seconds of wall time */
     uint32_t ending;
     int32_t ending_code;
     uint32_t profilers;
     const char *clock;               /* "tsc", "cntvct" or "clock_gettime" */
     double timed_cost, counted_cost; /* seconds that the probes add to a call that is timed, or only counted */
+    double user_time, system_time;   /* processor seconds of all its threads */
+    double sample_period;            /* processor seconds that one sample really stands for; 0 without sampling */
+    uint32_t world_size;             /* ranks of its MPI job, with those that left no data; 0 without MPI */
+    double mpi_start, mpi_stop;      /* seconds from START to the return of MPI_Init; to the call of MPI_Finalize */
 };
 
 struct run_thread {
@@ -91,6 +96,93 @@ struct run_loss {
     uint64_t count;
 };
 
+/* A setting or circumstance that bears on the figures. */
+struct run_fact {
+    uint32_t process; /* RUN_NONE if it holds for all */
+    const char *name, *value;
+};
+
+/* A source file that locations name, as it was when the run was collected. */
+struct run_source {
+    const char *path; /* absolute, if the debug information allows */
+    uint64_t digest;  /* of its bytes; 0 if it was missing, or newer than the program */
+};
+
+/* A sampled address. One that lies in inlined code has a row for each level, the outer ones first. */
+struct run_location {
+    const char *object;            /* the program or library */
+    uint64_t address;              /* within the object */
+    const char *function, *module; /* named as fadapt would; "" if unknown */
+    uint32_t source;               /* or RUN_NONE */
+    int32_t line;                  /* 0 when unknown */
+    uint32_t inlined_into;         /* the place of the inlined call, or RUN_NONE */
+    uint32_t region;               /* the region whose own code this is, or RUN_NONE for code without probes */
+};
+
+/* Sorted by thread, path and location; one row for each. */
+struct run_sample {
+    uint32_t thread;
+    uint32_t path; /* RUN_NONE outside all regions */
+    uint32_t location;
+    uint64_t count;
+};
+
+struct run_counter {
+    const char *name, *unit;
+};
+
+/* Sorted by thread, path and counter; one row for each. */
+struct run_count {
+    uint32_t thread, path, counter;
+    double value; /* in the path, less what rows for the paths beneath it hold */
+};
+
+/* What the calls of an MPI routine moved, sorted by thread and path. That pair has a row of the profile, whose calls
+ * and time are at least the sums of its rows here; the rest had no partner and moved nothing. */
+struct run_message {
+    uint32_t thread, path;
+    uint32_t partner;   /* a pe, or RUN_NONE */
+    uint32_t direction; /* enum transfer_direction */
+    uint32_t bin;       /* the bit length of each message's size */
+    uint64_t calls;     /* a call that moves several messages counts in one row only */
+    uint64_t messages, errors, bytes;
+    double time;
+};
+
+struct run_io_file {
+    const char *name;
+};
+
+/* The same for the calls of an I/O routine, MPI-IO included. A path has rows here or in the messages, never both. */
+struct run_io {
+    uint32_t thread, path;
+    uint32_t io_file;   /* or RUN_NONE */
+    uint32_t direction; /* enum transfer_direction */
+    uint32_t bin;
+    uint64_t calls, errors, bytes;
+    double time;
+};
+
+/* Only a trace has these. */
+struct run_communicator {
+    int64_t id; /* by which events name it; the same on all its ranks */
+    const char *name;
+    uint32_t first_member, size; /* its rows of the members, in the order of their ranks */
+    uint32_t first_group;        /* of an intercommunicator, how many of them make up one side; else SIZE */
+};
+
+struct run_member {
+    uint32_t pe;
+};
+
+struct run_event_type {
+    uint32_t action;            /* enum event_action */
+    int32_t number;             /* the program's own, for a user event */
+    const char *label, *format; /* of a user event, mark or toggle; the format is data, never for printf */
+};
+
+struct trace;
+
 /* A zeroed run is empty. It owns its strings, which are never NULL and may hold any bytes. */
 struct run {
     const char *id; /* the same for a spool and the result made from it, and for no other run */
@@ -101,6 +193,19 @@ struct run {
     ARRAY(struct run_profile) profile;
     ARRAY(struct run_toggle) toggles;
     ARRAY(struct run_loss) losses;
+    ARRAY(struct run_fact) facts;
+    ARRAY(struct run_source) sources;
+    ARRAY(struct run_location) locations;
+    ARRAY(struct run_sample) samples;
+    ARRAY(struct run_counter) counters;
+    ARRAY(struct run_count) counts;
+    ARRAY(struct run_message) messages;
+    ARRAY(struct run_io_file) io_files;
+    ARRAY(struct run_io) io;
+    ARRAY(struct run_communicator) communicators;
+    ARRAY(struct run_member) members;
+    ARRAY(struct run_event_type) event_types;
+    struct trace *trace; /* the events, which stay on the disk: see trace.h. NULL without any */
     struct intern strings;
 };
 

@@ -29,6 +29,18 @@ enum table_id {
     TABLE_PROFILE,
     TABLE_TOGGLES,
     TABLE_LOSSES,
+    TABLE_FACTS,
+    TABLE_SOURCES,
+    TABLE_LOCATIONS,
+    TABLE_SAMPLES,
+    TABLE_COUNTERS,
+    TABLE_COUNTS,
+    TABLE_MESSAGES,
+    TABLE_IO_FILES,
+    TABLE_IO,
+    TABLE_COMMUNICATORS,
+    TABLE_MEMBERS,
+    TABLE_EVENT_TYPES,
     TABLE_COUNT
 };
 
@@ -47,6 +59,7 @@ struct schema_table {
     size_t row_size;
     const struct schema_column *columns;
     size_t column_count;
+    bool is_optional; /* left out of a file if it has no rows */
 };
 
 extern const struct schema_table schema_tables[TABLE_COUNT];

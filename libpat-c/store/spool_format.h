@@ -110,8 +110,9 @@ struct spool_site {
 };
 
 enum spool_node_flag {
-    NODE_ESTIMATING = 1,  /* scratch */
-    NODE_ALWAYS_TIMED = 2 /* scratch */
+    NODE_ESTIMATING = 1,   /* scratch */
+    NODE_ALWAYS_TIMED = 2, /* scratch */
+    NODE_MUTED = 4         /* made while its profiler was off: it has a path, for events and callees, but no figures */
 };
 
 /* One call path of one thread. Without a region it is an anchor: the top of the thread's tree, or the place where the

@@ -144,7 +144,7 @@ def test_foreign_and_newer_files(work):
     report = work.run(*REPORT).stdout
     with h5py.File(work.path / "exprof.prx", "r+") as file:
         file.attrs["version"] = 7
-        file["samples/count"] = file["profile/bytes"] = [1, 2]
+        file["later/count"] = file["profile/bytes"] = [1, 2]
     assert work.run(*REPORT).stdout == report
     with h5py.File(work.path / "exprof.prx", "r+") as file:
         file.attrs["oldest_reader"] = 2

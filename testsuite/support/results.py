@@ -13,9 +13,9 @@ NONE = 2**32 - 1
 START = 1_700_000_000 * 10**9
 
 
-def specified_tables():
+def specified_tables(heading):
     """{table: {column: (type, unit)}}"""
-    body = SPECIFICATION.split("\n## Tables\n")[1].split("\n## ")[0]
+    body = SPECIFICATION.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     tables = {}
     for section in body.split("\n### ")[1:]:
         columns = re.findall(r"^\| `(\w+)` \| `(\w+)` \| ?(\S*) \|", section, re.MULTILINE)
@@ -23,7 +23,8 @@ def specified_tables():
     return tables
 
 
-TABLES = specified_tables()
+TABLES = specified_tables("Tables")
+OPTIONAL_TABLES = specified_tables("Optional tables")
 
 
 def encoded(value):
@@ -38,6 +39,8 @@ class Result:
         self.facts.update({"profilers": 7, **facts})
         self.processes, self.threads, self.regions, self.paths, self.profile = {}, {}, {}, {}, {}
         self.toggles, self.losses = [], []
+        self.by_thread = {table: [] for table in ("samples", "counts", "messages", "io")}
+        self.others = {table: [] for table in OPTIONAL_TABLES if table not in self.by_thread}
         self.process(0)
 
     def process(self, pe, **facts):
@@ -79,6 +82,56 @@ class Result:
         self.toggles.append(((pe, thread), dict(row, least=min(times, default=0), most=max(times, default=0))))
         return self
 
+    def row(self, table, **columns):
+        """The number of this row of an optional table; it is added if it is new."""
+        if columns not in self.others[table]:
+            self.others[table].append(columns)
+        return self.others[table].index(columns)
+
+    def detail(self, table, path, pe, thread, **columns):
+        self.thread(pe, thread)
+        self.by_thread[table].append(((pe, thread), dict(columns, path=self.path(path) if path else NONE)))
+        return self
+
+    def sample(self, path, count, line=0, function=None, file="src/sim.f90", pe=0, thread=0):
+        """In the code of PATH's own region, or else in FUNCTION, which has no probes."""
+        self.path(path or ())
+        region = dict(name=function, module="", row=NONE) if function else self.regions[path.split("/")[-1]]
+        source = self.row("sources", path=file) if line else NONE
+        place = dict(object="/opt/sim", address=4096 + line, source=source, line=line, inlined_into=NONE)
+        location = self.row(
+            "locations", function=region["name"], module=region["module"], region=region["row"], **place
+        )
+        return self.process(pe, sample_period=0.01).detail("samples", path, pe, thread, location=location, count=count)
+
+    def count(self, path, counter, value, unit="", pe=0, thread=0):
+        counter = self.row("counters", name=counter, unit=unit)
+        return self.detail("counts", path, pe, thread, counter=counter, value=value)
+
+    def transfer(self, table, path, kind, calls, size, time, pe, thread, **columns):
+        """Also adds the calls and their time to the profile."""
+        self.region(path.split("/")[-1], kind=kind, file="", line_start=0, line_stop=0)
+        before = self.profile.get(((pe, thread), self.path(path)), dict(calls=0, time=0.0))
+        self.add(path, before["calls"] + calls, before["time"] + time, pe, thread)
+        columns.update(calls=calls, bin=size.bit_length(), bytes=calls * size, time=time)
+        return self.detail(table, path, pe, thread, **columns)
+
+    def message(self, path, calls, size, time, partner=NONE, direction=1, pe=0, thread=0, errors=0):
+        columns = dict(partner=partner, direction=direction, messages=calls, errors=errors)
+        return self.transfer("messages", path, 22, calls, size, time, pe, thread, **columns)
+
+    def io(self, path, calls, size, time, file, direction=1, pe=0, thread=0, errors=0):
+        columns = dict(io_file=self.row("io_files", name=file), direction=direction, errors=errors)
+        return self.transfer("io", path, 25, calls, size, time, pe, thread, **columns)
+
+    def optional_rows(self, thread):
+        tables = dict(self.others)
+        for table, rows in self.by_thread.items():
+            order = list(OPTIONAL_TABLES[table])[:3]
+            rows = [dict(row, thread=thread[key]) for key, row in rows]
+            tables[table] = sorted(rows, key=lambda row: [row[column] for column in order])
+        return {table: rows for table, rows in tables.items() if rows}
+
     def rows(self):
         process = {pe: row for row, pe in enumerate(sorted(self.processes))}
         thread = {key: row for row, key in enumerate(sorted(self.threads))}
@@ -90,6 +143,7 @@ class Result:
             profile=[dict(self.profile[key], thread=thread[key[0]], path=key[1]) for key in sorted(self.profile)],
             toggles=[dict(row, thread=thread[key]) for key, row in self.toggles],
             losses=self.losses,
+            **self.optional_rows(thread),
         )
 
     def write(self, path, **storage):
@@ -99,7 +153,7 @@ class Result:
             for name, value in dict(format="PAT result", writer="h5py", id=str(self.facts["start"])).items():
                 file.attrs[name] = numpy.bytes_(value)
             for table, rows in self.rows().items():
-                for column, (kind, _) in TABLES[table].items():
+                for column, (kind, _) in (TABLES | OPTIONAL_TABLES)[table].items():
                     values = [encoded(row.get(column, "" if kind == "text" else 0)) for row in rows]
                     data = numpy.array(values, TYPES[kind])
                     file.create_dataset(f"{table}/{column}", data=data, **(storage if rows else {}))

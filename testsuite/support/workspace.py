@@ -1,5 +1,6 @@
 """A folder in which a test writes, builds, runs and reads programs, as a user would."""
 
+import collections
 import contextlib
 import csv
 import io
@@ -96,5 +97,9 @@ class Workspace:
         return {row[keys] if len(names) == 1 else tuple(row[n] for n in names): float(row[datum]) for row in rows}
 
     def calls(self, keys="function", *files):
-        """The counts that are not zero."""
-        return {key: int(count) for key, count in self.figures(keys, "calls", *files).items() if count}
+        """The counts that are not zero, without those of I/O routines."""
+        names, counts = keys.split(","), collections.Counter()
+        for row in self.report(keys if "kind" in names else f"{keys},kind", "calls", *files):
+            if row["kind"] != "io_call":
+                counts[row[keys] if len(names) == 1 else tuple(row[name] for name in names)] += int(row["calls"])
+        return dict(+counts)
