@@ -29,6 +29,8 @@ PAT_GENERATOR([BISON], [bison], [y])
 PAT_REQUIRE([HDF5], [hdf5-serial hdf5], [libhdf5-dev])
 PAT_REQUIRE([LIBDW], [libdw], [libdw-dev])
 PAT_OPTIONAL([LIBEDIT], [libedit], [libedit-dev], [editing and completion at the xtool prompt])
+PAT_OPTIONAL([JANSSON], [jansson], [libjansson-dev], [reports as JSON])
+PAT_OPTIONAL([LIBXML2], [libxml-2.0], [libxml2-dev], [reports as XML])
 PAT_OPTIONAL([CMOCKA], [cmocka], [libcmocka-dev], [unit tests])
 PAT_FIND_PYTHON
 

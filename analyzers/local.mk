@@ -3,7 +3,6 @@ analyzers_libanalyzers_la_LIBADD = libpat-c/store/libstore.la rif/librif.la
 analyzers_libanalyzers_la_SOURCES = \
 	analyzers/cmd/classic.c analyzers/cmd/classic.h \
 	analyzers/cmd/open_run.c analyzers/cmd/open_run.h \
-	analyzers/export/csv.c analyzers/export/csv.h \
 	analyzers/model/cells.c analyzers/model/cells.h \
 	analyzers/model/find.c analyzers/model/find.h \
 	analyzers/model/fold.c analyzers/model/fold.h \
@@ -30,8 +29,8 @@ bin_PROGRAMS += analyzers/etool analyzers/pat_report analyzers/xtool
 analyzers_etool_SOURCES = analyzers/cmd/etool.c
 analyzers_etool_LDADD = analyzers/libanalyzers.la
 
-analyzers_pat_report_SOURCES = analyzers/cmd/pat_report.c
-analyzers_pat_report_LDADD = analyzers/libanalyzers.la
+include analyzers/export/local.mk
+include analyzers/report.mk
 
 analyzers_xtool_CPPFLAGS = $(AM_CPPFLAGS) $(LIBEDIT_CFLAGS)
 analyzers_xtool_LDADD = analyzers/libanalyzers.la $(LIBEDIT_LIBS)

@@ -1,5 +1,6 @@
 #include "analyzers/cmd/open_run.h"
-#include "analyzers/export/csv.h"
+#include "analyzers/export/format.h"
+#include "analyzers/model/ranks.h"
 #include "analyzers/text/facts.h"
 #include "analyzers/text/pivot_table.h"
 #include "analyzers/text/ranking.h"
@@ -64,7 +65,9 @@ struct request {
     struct query query;
     ARRAY(char *) lists; /* those that the query's spellings lie in */
     const char *file, *output, *sort;
-    bool is_csv, is_summary, is_overview;
+    const struct format *format;
+    struct rank_list ranks;
+    bool is_text, is_summary, is_overview;
 };
 
 static char *keep_list(struct request *request, const char *list)
@@ -83,14 +86,16 @@ static void take_option(struct request *request, int option, const char *value)
         query_add_data(&request->query, keep_list(request, value));
         break;
     case OPTION_SETTING:
+        if (starts_with(value, "pe=") && !rank_list_parse(&request->ranks, value + strlen("pe=")))
+            die_usage("cannot read '%s'; " RANK_LIST_FORM, value);
+        if (starts_with(value, "pe="))
+            break;
         if (!starts_with(value, "sort="))
             die_usage("unknown setting '%s'; -s takes sort=DATUM", value);
         request->sort = strchr(value, '=') + 1;
         break;
     case OPTION_FORMAT:
-        request->is_csv = strcasecmp(value, "csv") == 0;
-        if (!request->is_csv && strcasecmp(value, "text") != 0)
-            die_usage("unknown format '%s'; -f takes text or csv", value);
+        request->format = format_named(value);
         break;
     case OPTION_OUTPUT:
         request->output = strcmp(value, "-") == 0 || is_same_place(value, "/dev/stdout") ? NULL : value;
@@ -108,7 +113,11 @@ static void take_option(struct request *request, int option, const char *value)
 static void fill_in_defaults(struct request *request)
 {
     struct query *query = &request->query;
-    request->is_overview = !request->is_csv && query->key_count + query->datum_count == 0 && request->sort == NULL;
+    request->is_text = request->format == format_named("text");
+    if ((request->format->traits & FORMAT_FOLDER) != 0 && request->output == NULL)
+        die_usage("-f %s writes a folder; name it with -o", request->format->name);
+    request->is_overview = request->is_text && request->ranks.ranges.count == 0 &&
+                           query->key_count + query->datum_count == 0 && request->sort == NULL;
     if (request->is_summary && !request->is_overview)
         die_usage("--summary has a fixed form; leave out -b, -d, -s and -f");
     if (query->key_count == 0)
@@ -116,76 +125,64 @@ static void fill_in_defaults(struct request *request)
     if (query->datum_count == 0)
         query_add_data(query, keep_list(request, "time%,time,incl_time,calls"));
     query->sort = request->sort ? query_datum(request->sort) : query->data[0].kind;
-    query->qualified = !request->is_csv;
+    query->qualified = request->is_text;
 }
 
-static void print_pivot(FILE *out, const struct model *model, const struct request *request)
+static bool write_summary(const struct export_job *job)
 {
-    struct pivot pivot;
-    pivot_start(&pivot, model, &request->query);
-    pivot_sum(&pivot, model->everything, NULL);
-    (request->is_csv ? export_csv : print_pivot_table)(out, &pivot);
-    pivot_free(&pivot);
-}
-
-static void print_overview(FILE *out, const struct model *model, const struct request *request)
-{
-    print_ranking(out, model, request->is_summary ? SUMMARY_ROUTINES : OVERVIEW_ROUTINES);
-    if (request->is_summary)
-        return;
-    fputs("\nNext: `pat_report -b calltree` for the call tree, `xtool -p -i` to look into one routine.\n", out);
-    if (model->everything.thread_count > 1)
-        fprintf(out, "      `pat_report -b function,%s` for the balance of the work.\n",
-                model->nodes.count > 1 ? "pe" : "thread");
-    if (model->run.toggles.count > 0)
-        fputs("      `etool -p -t` for the toggles.\n", out);
-}
-
-static void print_report(FILE *out, const struct model *model, const struct request *request)
-{
-    bool has_regions = model->run.profile.count > 0;
-    if (request->is_csv)
-        warn_of_losses(model);
+    print_facts(job->out, job->model, false);
+    if (job->model->run.profile.count > 0)
+        print_ranking(job->out, job->model, SUMMARY_ROUTINES);
     else
-        print_facts(out, model, !request->is_summary);
-    if (!has_regions)
-        print_no_regions(request->is_csv ? stderr : out, model);
-    if (has_regions && request->is_overview)
-        print_overview(out, model, request);
-    else if (has_regions || request->is_csv)
-        print_pivot(out, model, request);
+        print_no_regions(job->out, job->model);
+    return true;
+}
+
+static bool write_overview(const struct export_job *job)
+{
+    print_facts(job->out, job->model, true);
+    if (job->model->run.profile.count > 0)
+        print_ranking(job->out, job->model, OVERVIEW_ROUTINES);
+    else
+        print_no_regions(job->out, job->model);
+    return true;
 }
 
 static bool write_report(const struct model *model, const struct request *request)
 {
-    if (!may_write_report(request->output))
+    struct export_job job = {.model = model, .window = WHOLE_RUN, .output = request->output};
+    if (!scope_of_ranks(model, &request->ranks, &job.scope))
         return false;
-    char *bytes = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&bytes, &length);
-    if (out != NULL)
-        print_report(out, model, request);
-    bool done = out != NULL && !ferror(out) && fclose(out) == 0 && file_replace(request->output, bytes, length);
-    if (!done)
-        report_error("cannot write %s: %s", request->output, strerror(errno));
-    free(bytes);
+    struct format format = *request->format;
+    if (request->is_overview)
+        format = (struct format){.write = request->is_summary ? write_summary : write_overview};
+    if (!request->is_text)
+        warn_of_losses(model);
+    struct pivot pivot = {0};
+    if ((format.traits & FORMAT_TABLE) != 0) {
+        pivot_start(&pivot, model, &request->query);
+        pivot_sum(&pivot, job.scope, NULL);
+        job.pivot = &pivot;
+        if (!request->is_text && pivot.rows.count == 0)
+            print_no_regions(stderr, model);
+    }
+    bool done = format_write(&format, job);
+    pivot_free(&pivot);
+    scope_free(&job.scope);
     return done;
 }
 
 int main(int argc, char **argv)
 {
     (void)argc;
-    struct request request = {0};
+    struct request request = {.format = format_named("text")};
     struct option_parser parser = options_start(&command, argv + 1);
     for (int option; (option = options_next(&parser)) != OPTIONS_END;)
         take_option(&request, option, parser.value);
     fill_in_defaults(&request);
     struct model model = {0};
-    bool done = open_run(&model, NULL, request.file);
-    if (done && request.output != NULL)
-        done = write_report(&model, &request);
-    else if (done)
-        print_report(stdout, &model, &request);
+    bool done = open_run(&model, NULL, request.file) && write_report(&model, &request);
+    rank_list_free(&request.ranks);
     model_free(&model);
     ARRAY_FOR(list, request.lists)
         free(*list);

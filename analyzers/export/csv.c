@@ -33,8 +33,10 @@ static void write_datum(FILE *out, const struct pivot *pivot, const struct figur
         fprintf(out, "%.*f", datum == DATUM_TIME_PERCENT ? 6 : 9, pivot_datum(pivot, figures, datum));
 }
 
-void export_csv(FILE *out, const struct pivot *pivot)
+bool export_csv(const struct export_job *job)
 {
+    FILE *out = job->out;
+    const struct pivot *pivot = job->pivot;
     const struct query *query = &pivot->query;
     for (size_t i = 0; i < query->key_count; i++)
         fprintf(out, "%s,", query->keys[i].spelling);
@@ -56,4 +58,5 @@ void export_csv(FILE *out, const struct pivot *pivot)
         }
     }
     text_free(&value);
+    return true;
 }

@@ -2,10 +2,8 @@
 #ifndef PAT_EXPORT_CSV_H
 #define PAT_EXPORT_CSV_H
 
-#include "analyzers/model/pivot.h"
+#include "analyzers/export/format.h"
 
-#include <stdio.h>
-
-void export_csv(FILE *out, const struct pivot *pivot);
+bool export_csv(const struct export_job *job);
 
 #endif

@@ -151,7 +151,7 @@ def test_columns_line_up_under_wide_characters(work):
         (["-b", "pe,"], "unknown key ''"),
         (["-b", "ct0"], "unknown key 'ct0'"),
         (["-b", ",".join(["pe"] * 33)], "at most 32"),
-        (["-f", "cvs"], "text or csv"),
+        (["-f", "cvs"], "-f takes: text, csv"),
         (["-s", "colour=red"], "sort=DATUM"),
         (["--summary", "-b", "pe"], "fixed form"),
         (["one.prx", "two.prx"], "one run at a time"),

@@ -1,0 +1,51 @@
+#include "analyzers/export/format.h"
+
+#include "analyzers/export/csv.h"
+#include "analyzers/export/output.h"
+#include "analyzers/model/suggest.h"
+#include "analyzers/text/report.h"
+#include "config.h"
+#include "rif/base/message.h"
+
+#include <string.h>
+
+static bool export_text(const struct export_job *job)
+{
+    print_pivot_report(job->out, job->pivot);
+    return true;
+}
+
+static const struct format formats[] = {
+    {"text", FORMAT_TABLE, export_text, NULL},
+    {"csv", FORMAT_TABLE, export_csv, NULL},
+};
+
+const struct format *format_named(const char *name)
+{
+    for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
+        if (strcasecmp(format->name, name) != 0)
+            continue;
+        if (format->write == NULL)
+            die("this build of PAT cannot write %s; install %s, and build PAT again", format->name, format->package);
+        return format;
+    }
+    struct suggestion suggestion = {.typed = name};
+    struct text known = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        text_printf(&known, "%s%s", i > 0 ? ", " : "", formats[i].name);
+        suggestion_offer(&suggestion, formats[i].name);
+    }
+    if (suggestion.best != NULL)
+        die_usage("unknown format '%s'; did you mean '%s'?\n-f takes: %s", name, suggestion.best, text_string(&known));
+    die_usage("unknown format '%s'\n-f takes: %s", name, text_string(&known));
+}
+
+bool format_write(const struct format *format, struct export_job job)
+{
+    struct output output;
+    if (!((format->traits & FORMAT_FOLDER) != 0 ? output_open_folder : output_open)(&output, job.output))
+        return false;
+    job.out = output.stream;
+    job.folder = output.stream == NULL ? output.temporary : NULL;
+    return output_close(&output, format->write(&job));
+}
