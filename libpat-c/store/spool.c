@@ -113,7 +113,8 @@ bool spool_peek(const char *path, struct run *run)
 bool spool_remove(const char *path)
 {
     struct listing listing = {0};
-    bool done = list_files(path, SPOOL_DRAFT_SUFFIX, &listing) && list_files(path, SPOOL_FILE_SUFFIX, &listing);
+    bool done = list_files(path, SPOOL_DRAFT_SUFFIX, &listing) && list_files(path, SPOOL_EVENTS_SUFFIX, &listing) &&
+                list_files(path, SPOOL_MARK_SUFFIX, &listing) && list_files(path, SPOOL_FILE_SUFFIX, &listing);
     for (size_t i = 0; done && i < listing.paths.count; i++)
         done = unlink(listing.paths.items[i]) == 0;
     free_listing(&listing);

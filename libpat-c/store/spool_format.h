@@ -10,7 +10,9 @@
 
 #define SPOOL_MAGIC "PATSPOOL"
 #define SPOOL_FILE_SUFFIX ".process"
+#define SPOOL_EVENTS_SUFFIX ".events"
 #define SPOOL_DRAFT_SUFFIX ".draft"
+#define SPOOL_MARK_SUFFIX ".mark"
 
 enum {
     SPOOL_VERSION = 1,
@@ -79,7 +81,8 @@ enum spool_block_type {
     BLOCK_THREAD,
     BLOCK_NODES,
     BLOCK_STACK,
-    BLOCK_TOGGLE
+    BLOCK_TOGGLE,
+    BLOCK_JOB,
 };
 
 struct spool_block {
@@ -88,6 +91,22 @@ struct spool_block {
     const void *body;   /* the address of what follows this head */
     const void *thread; /* the spool_thread that owns it, or NULL */
     uint64_t reserved;
+};
+
+/* One instant on the clock of a host and on rank 0's. All ranks of a host have the same. */
+struct spool_moment {
+    uint64_t tick;        /* 0 if the clocks were not compared */
+    int64_t time;         /* nanoseconds since 1970, on rank 0's clock */
+    uint64_t tick_length; /* as in the header */
+    uint64_t error;       /* nanoseconds by which TIME may be off */
+};
+
+/* The place of the process in an MPI job. Every process has this block; without MPI it is all zero. */
+struct spool_job {
+    uint64_t key; /* the same for all ranks, even before they agree on an id */
+    uint32_t world_size, reserved;
+    uint64_t start_tick, stop_tick; /* of the return of MPI_Init, and the call of MPI_Finalize; 0 before that */
+    struct spool_moment first, last;
 };
 
 /* A toggle's label is kept as a region of this kind. */
@@ -173,5 +192,6 @@ _Static_assert(sizeof(struct spool_node) == 160 && offsetof(struct spool_node, c
 _Static_assert(offsetof(struct spool_node, region) == 128 && offsetof(struct spool_node, serial) == 144, "format 1");
 _Static_assert(sizeof(struct spool_frame) == 16 && sizeof(struct spool_thread) == 24, "format 1");
 _Static_assert(sizeof(struct spool_toggle) == 80 && offsetof(struct spool_toggle, squares) == 64, "format 1");
+_Static_assert(sizeof(struct spool_job) == 96, "format 1");
 
 #endif

@@ -69,6 +69,8 @@ static bool body_is_sound(const struct image_block *block)
         return (size_t)region->name_length + region->file_length <= block->size - sizeof *region;
     case BLOCK_TOGGLE:
         return block->size >= sizeof(struct spool_toggle);
+    case BLOCK_JOB:
+        return block->size >= sizeof(struct spool_job);
     default:
         return block->type != 0;
     }
@@ -86,6 +88,8 @@ static bool split_blocks(struct spool_image *image, size_t size)
             head->type, (uintptr_t)head->body, head + 1, head->size - sizeof *head, head->thread, RUN_NONE};
         if (!body_is_sound(&block))
             return image_damaged(image);
+        if (block.type == BLOCK_JOB)
+            image->job = *(const struct spool_job *)block.body;
         ARRAY_PUSH(image->blocks, block);
         at += head->size;
     }
@@ -190,16 +194,39 @@ uint32_t image_row_at(const struct spool_image *image, enum spool_block_type typ
 
 const char *image_fact(const struct spool_image *image, const char *key)
 {
+    const char *value = "";
     ARRAY_FOR(block, image->blocks) {
         if (block->type == BLOCK_FACT && strcmp(block->body, key) == 0)
-            return (const char *)block->body + strlen(key) + 1;
+            value = (const char *)block->body + strlen(key) + 1;
     }
-    return "";
+    return value;
 }
 
 double image_seconds(const struct spool_image *image, double ticks)
 {
     return ticks * ldexp((double)image->header.tick_length, -SPOOL_TICK_LENGTH_SHIFT) / 1e9;
+}
+
+/* Sums wrap, so that a damaged figure is only wrong. */
+static int64_t time_from(const struct spool_moment *moment, uint64_t tick)
+{
+    __int128 apart = (__int128)(int64_t)(tick - moment->tick) * moment->tick_length;
+    return (int64_t)((uint64_t)moment->time + (uint64_t)(apart >> SPOOL_TICK_LENGTH_SHIFT));
+}
+
+/* The drift between two comparisons says little about the times outside them, which may be far longer. */
+int64_t image_time(const struct spool_image *image, uint64_t tick)
+{
+    const struct spool_header *header = &image->header;
+    const struct spool_moment *first = &image->job.first, *last = &image->job.last;
+    if (first->tick == 0)
+        return time_from(&(struct spool_moment){header->start_tick, header->start_time, header->tick_length, 0}, tick);
+    if (tick <= first->tick || last->tick <= first->tick || last->time < first->time)
+        return time_from(first, tick);
+    if (tick >= last->tick)
+        return time_from(last, tick);
+    unsigned __int128 span = (uint64_t)last->time - (uint64_t)first->time;
+    return (int64_t)((uint64_t)first->time + (uint64_t)(span * (tick - first->tick) / (last->tick - first->tick)));
 }
 
 uint64_t image_last_tick(const struct spool_image *image)

@@ -16,6 +16,7 @@ struct image_block {
 
 struct spool_image {
     struct spool_header header;
+    struct spool_job job;
     enum run_ending ending;
     const char *fault; /* why a function on the image failed, in words for the user */
     char *bytes;
@@ -44,6 +45,9 @@ uint32_t image_row_at(const struct spool_image *image, enum spool_block_type typ
 const char *image_fact(const struct spool_image *image, const char *key);
 
 double image_seconds(const struct spool_image *image, double ticks);
+/* When TICK was, in nanoseconds since 1970 on rank 0's clock. It never falls as TICK grows. Needs only the header and
+ * the job of IMAGE. */
+int64_t image_time(const struct spool_image *image, uint64_t tick);
 /* When the process ended, or was last known to live. */
 uint64_t image_last_tick(const struct spool_image *image);
 

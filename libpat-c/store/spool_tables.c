@@ -13,6 +13,17 @@ static const char *const loss_causes[LOSS_SLOTS] = {
     [LOSS_NO_WATCHER] = "PAT's own thread did not start, so estimates and the times of a killed run are less sure",
 };
 
+/* 0 for a TICK that never came. */
+static double seconds_until(const struct spool_image *image, uint64_t tick)
+{
+    return tick > image->header.start_tick ? image_seconds(image, (double)(tick - image->header.start_tick)) : 0;
+}
+
+static uint64_t mpi_stop_tick(const struct spool_image *image)
+{
+    return image->job.start_tick != 0 && image->job.stop_tick == 0 ? image_last_tick(image) : image->job.stop_tick;
+}
+
 void spool_add_process(struct run *run, const struct spool_image *image)
 {
     const struct spool_header *header = &image->header;
@@ -29,10 +40,13 @@ void spool_add_process(struct run *run, const struct spool_image *image)
                    .command = run_string(run, image_fact(image, "command")),
                    .folder = run_string(run, image_fact(image, "folder")),
                    .pid = header->pid,
-                   .start = header->start_time,
+                   .start = image_time(image, header->start_tick),
                    .elapsed = image_seconds(image, (double)(image_last_tick(image) - header->start_tick)),
                    .ending = image->ending,
                    .ending_code = header->code,
+                   .world_size = image->job.world_size,
+                   .mpi_start = seconds_until(image, image->job.start_tick),
+                   .mpi_stop = seconds_until(image, mpi_stop_tick(image)),
                    .profilers = header->profilers,
                    .clock = run_string(run, clock_names[header->clock]),
                    .timed_cost = image_seconds(image, (double)header->costs.timed / SPOOL_COST_SCALE),

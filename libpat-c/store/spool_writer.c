@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -26,11 +28,17 @@ struct segment {
 };
 
 struct spool_header *spool_header;
+struct spool_job *spool_job;
 
-static char folder[PATH_MAX - 32], file[PATH_MAX], draft[PATH_MAX];
+struct names {
+    char folder[PATH_MAX - 32], file[PATH_MAX], events[PATH_MAX], draft[PATH_MAX];
+};
+
+static struct names names;
+static pthread_rwlock_t events_lock = PTHREAD_RWLOCK_INITIALIZER;
 static struct segment segments[SEGMENT_LIMIT];
 static size_t segment_count, file_size, allocated;
-static bool in_memory;
+static bool in_memory, withdrawn;
 static int growth_error;
 
 static bool is_local_file_system(const char *path)
@@ -76,7 +84,7 @@ static bool within_size_limit(size_t size)
 /* No descriptor stays open, since the program may close or count them; the mapping alone keeps the lock. */
 static void *map_file(size_t size, bool *locked)
 {
-    int fd = open(file, O_RDWR | O_CLOEXEC | O_NOFOLLOW | (file_size == 0 ? O_CREAT | O_EXCL : 0), 0666);
+    int fd = open(names.file, O_RDWR | O_CLOEXEC | O_NOFOLLOW | (file_size == 0 ? O_CREAT | O_EXCL : 0), 0666);
     if (fd < 0)
         return MAP_FAILED;
     *locked = file_size == 0 && flock(fd, LOCK_EX | LOCK_NB) == 0;
@@ -112,7 +120,7 @@ static bool add_segment(size_t size)
 
 static bool start_file(void)
 {
-    in_memory = !is_local_file_system(folder);
+    in_memory = !is_local_file_system(names.folder);
     if (!add_segment(SEGMENT_UNIT)) {
         if (errno != ENODEV)
             return false;
@@ -123,32 +131,68 @@ static bool start_file(void)
     memcpy(spool_header->magic, SPOOL_MAGIC, sizeof spool_header->magic);
     spool_header->version = SPOOL_VERSION;
     spool_header->used = spool_header->size = allocated = sizeof *spool_header;
+    spool_job = spool_allocate(BLOCK_JOB, NULL, sizeof *spool_job);
+    spool_publish();
     return true;
 }
 
-bool spool_create(const char *parent, const char *name)
+static void name_files(struct names *of, uint32_t rank)
 {
-    if (snprintf(folder, sizeof folder, "%s/%s.spool.XXXXXX", parent, name) >= (int)sizeof folder) {
-        errno = ENAMETOOLONG;
+    snprintf(of->file, sizeof of->file, "%s/%u" SPOOL_FILE_SUFFIX, of->folder, rank);
+    snprintf(of->events, sizeof of->events, "%s/%u" SPOOL_EVENTS_SUFFIX, of->folder, rank);
+    snprintf(of->draft, sizeof of->draft, "%s/%u" SPOOL_DRAFT_SUFFIX, of->folder, rank);
+}
+
+static bool name_folder(const char *parent, const char *name, const char *tag)
+{
+    errno = ENAMETOOLONG;
+    return snprintf(names.folder, sizeof names.folder, "%s/%s.spool.%s", parent, name, tag) < (int)sizeof names.folder;
+}
+
+static bool start_as(uint32_t rank)
+{
+    name_files(&names, rank);
+    if (access(names.file, F_OK) == 0) {
+        errno = EEXIST;
         return false;
     }
-    /* Made anew under the name that mkdtemp() found, to be as readable as the umask makes the result. */
-    if (mkdtemp(folder) == NULL || rmdir(folder) != 0 || mkdir(folder, 0755) != 0)
-        return false;
-    snprintf(file, sizeof file, "%s/0" SPOOL_FILE_SUFFIX, folder);
-    snprintf(draft, sizeof draft, "%s/0" SPOOL_DRAFT_SUFFIX, folder);
-    if (start_file())
+    if (start_file()) {
+        spool_header->pe = rank;
         return true;
+    }
     int cause = errno;
-    unlink(file);
-    rmdir(folder);
+    if (cause != EEXIST)
+        unlink(names.file);
+    rmdir(names.folder);
     errno = cause;
     return false;
 }
 
+bool spool_create(const char *parent, const char *name)
+{
+    /* Made anew under the name that mkdtemp() found, to be as readable as the umask makes the result. */
+    return name_folder(parent, name, "XXXXXX") && mkdtemp(names.folder) != NULL && rmdir(names.folder) == 0 &&
+           mkdir(names.folder, 0755) == 0 && start_as(0);
+}
+
+bool spool_create_in_job(const char *parent, const char *name, uint64_t key, uint32_t rank)
+{
+    static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    char tag[] = "XXXXXX";
+    uint64_t rest = key;
+    for (char *letter = tag; *letter != '\0'; letter++, rest /= sizeof digits - 1)
+        *letter = digits[rest % (sizeof digits - 1)];
+    struct stat status;
+    if (!name_folder(parent, name, tag) || (mkdir(names.folder, 0755) != 0 && errno != EEXIST) ||
+        lstat(names.folder, &status) != 0 || !S_ISDIR(status.st_mode) || !start_as(rank))
+        return false;
+    spool_job->key = key;
+    return true;
+}
+
 const char *spool_folder(void)
 {
-    return folder;
+    return names.folder;
 }
 
 static size_t round_up(size_t size, size_t unit)
@@ -208,7 +252,7 @@ bool spool_add_fact(const char *key, const char *value)
 
 bool spool_needs_saving(void)
 {
-    return in_memory;
+    return in_memory && !withdrawn;
 }
 
 static bool write_all(int fd, const void *bytes, size_t size)
@@ -240,25 +284,134 @@ static bool write_snapshot(int fd)
     return true;
 }
 
-bool spool_save(void)
+static bool save_as(const struct names *to)
 {
-    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    int fd = open(to->draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (fd < 0)
         return false;
     bool written = write_snapshot(fd);
     int cause = errno;
     bool closed = close(fd) == 0;
-    if (written && closed && rename(draft, file) == 0)
+    if (written && closed && rename(to->draft, to->file) == 0)
         return true;
     cause = written ? errno : cause;
-    unlink(draft);
+    unlink(to->draft);
     errno = cause;
     return false;
+}
+
+bool spool_save(void)
+{
+    return save_as(&names);
+}
+
+int spool_open_events(int flags)
+{
+    pthread_rwlock_rdlock(&events_lock);
+    int fd = open(withdrawn ? "/dev/null" : names.events, flags | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (fd < 0)
+        pthread_rwlock_unlock(&events_lock);
+    return fd;
+}
+
+void spool_close_events(int fd)
+{
+    int cause = errno;
+    close(fd);
+    pthread_rwlock_unlock(&events_lock);
+    errno = cause;
+}
+
+static bool copy_file(const char *from, const char *to)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return false;
+    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    ssize_t copied = target < 0 ? -1 : 1;
+    while (copied > 0)
+        copied = TEMP_FAILURE_RETRY(sendfile(target, source, NULL, INT_MAX));
+    close(source);
+    return target >= 0 && close(target) == 0 && copied == 0;
+}
+
+/* A mapping cannot follow its file to another file system. It then serves as memory, of which copies are saved. */
+static bool move_process_file(const struct names *to)
+{
+    if (!in_memory && rename(names.file, to->file) == 0)
+        return true;
+    uint32_t locked = spool_header->locked;
+    spool_header->locked = false;
+    if (!save_as(to)) {
+        spool_header->locked = locked;
+        return false;
+    }
+    in_memory = true;
+    return true;
+}
+
+static void remove_files(void)
+{
+    unlink(names.file);
+    unlink(names.events);
+    rmdir(names.folder);
+}
+
+/* The events get their new name first and lose the old one last, so that a kill finds them beside the process file. */
+static bool move_files(const struct names *to)
+{
+    if (access(to->file, F_OK) == 0) {
+        errno = EEXIST;
+        return false;
+    }
+    bool has_events = access(names.events, F_OK) == 0;
+    if ((has_events && link(names.events, to->events) != 0 && !copy_file(names.events, to->events)) ||
+        !move_process_file(to)) {
+        int cause = errno;
+        unlink(to->events);
+        errno = cause;
+        return false;
+    }
+    remove_files();
+    return true;
+}
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool spool_move(const char *target, uint32_t rank)
+{
+    static struct names to;
+    if (snprintf(to.folder, sizeof to.folder, "%s", target) >= (int)sizeof to.folder) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    name_files(&to, rank);
+    pthread_rwlock_wrlock(&events_lock);
+    spool_header->pe = rank;
+    bool moved = is_same_file(names.file, to.file) || move_files(&to);
+    if (moved)
+        names = to;
+    pthread_rwlock_unlock(&events_lock);
+    return moved;
+}
+
+void spool_withdraw(void)
+{
+    pthread_rwlock_wrlock(&events_lock);
+    in_memory = withdrawn = true;
+    remove_files();
+    pthread_rwlock_unlock(&events_lock);
 }
 
 void spool_abandon(void)
 {
     spool_header = NULL;
+    spool_job = NULL;
     while (segment_count > 0) {
         segment_count--;
         munmap(segments[segment_count].bytes, segments[segment_count].size);

@@ -8,15 +8,30 @@
 
 /* NULL until spool_create() has succeeded. */
 extern struct spool_header *spool_header;
+extern struct spool_job *spool_job;
 
 /* Make the spool PARENT/NAME.spool.XXXXXX; PARENT is absolute. False sets errno and leaves nothing behind. */
 bool spool_create(const char *parent, const char *name);
+/* The same as one RANK of a job, in the folder that the other ranks with this KEY use too. */
+bool spool_create_in_job(const char *parent, const char *name, uint64_t key, uint32_t rank);
 const char *spool_folder(void);
+
+/* Open this process's events file, RANK.events, as open() does. It cannot move until spool_close_events(), so keep it
+ * open only for a moment. Any thread may, also in a signal handler. -1 sets errno. Closing keeps errno. */
+int spool_open_events(int flags);
+void spool_close_events(int fd);
+
+/* Become RANK, with the files in the existing folder TARGET; the old folder goes once it is empty. The caller keeps
+ * other threads from allocating and saving, for both of these. False sets errno and leaves the files as they were. */
+bool spool_move(const char *target, uint32_t rank);
+/* Delete this process's files. All that it records from now on is dropped without a word. */
+void spool_withdraw(void);
 
 /* The zeroed body of a new block, with room for SIZE bytes; readers see it after spool_publish(). The caller keeps
  * other threads out between the two. NULL sets errno, and the spool will not try to grow again. */
 void *spool_allocate(enum spool_block_type type, const struct spool_thread *owner, size_t size);
 void spool_publish(void);
+/* A later fact overrides an earlier one of the same key. */
 bool spool_add_fact(const char *key, const char *value);
 
 /* True if the file system must not or cannot be mapped: the data is then in memory, and only spool_save() stores it. */
