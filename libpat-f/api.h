@@ -1,4 +1,4 @@
-/* How the Fortran interfaces are described. The description itself is api.c. */
+/* How the Fortran interfaces are described. api.c lists the descriptions; a new routine is one more entry in one. */
 #ifndef PAT_LIBPAT_F_API_H
 #define PAT_LIBPAT_F_API_H
 
@@ -44,7 +44,7 @@ struct interface {
     size_t routine_count;
 };
 
-extern const struct interface interfaces[];
+extern const struct interface *const interfaces[];
 extern const size_t interface_count;
 
 #define FOR_ROUTINES(each, interface)                                                                                  \

@@ -81,12 +81,12 @@ static void print_binding(const struct routine *routine)
 
 void emit_bindings(void)
 {
-    puts("/* Generated from libpat-f/api.c. */\n#include \"libpat-f/c_string.h\"");
+    puts("/* Generated from the descriptions in libpat-f. */\n#include \"libpat-f/c_string.h\"");
     for (size_t i = 0; i < interface_count; i++)
-        printf("#include \"%s\"\n", interfaces[i].header);
+        printf("#include \"%s\"\n", interfaces[i]->header);
     puts("\n#include <stdint.h>\n\n#pragma GCC visibility push(default)");
     for (size_t i = 0; i < interface_count; i++)
-        FOR_ROUTINES(routine, &interfaces[i])
+        FOR_ROUTINES(routine, interfaces[i])
             print_binding(routine);
     puts("\n#pragma GCC visibility pop");
 }

@@ -17,10 +17,10 @@ static bool emit(const char *file)
         return true;
     }
     for (size_t i = 0; i < interface_count; i++) {
-        if (is_named(file, &interfaces[i], ".f90"))
-            emit_module(&interfaces[i]);
-        else if (is_named(file, &interfaces[i], ".inc"))
-            emit_include_file(&interfaces[i]);
+        if (is_named(file, interfaces[i], ".f90"))
+            emit_module(interfaces[i]);
+        else if (is_named(file, interfaces[i], ".inc"))
+            emit_include_file(interfaces[i]);
         else
             continue;
         return true;

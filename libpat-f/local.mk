@@ -4,6 +4,7 @@ libpat_f_generate_SOURCES = \
 	libpat-f/api.c libpat-f/api.h \
 	libpat-f/emit.h libpat-f/emit_c.c libpat-f/emit_fortran.c \
 	libpat-f/generate.c
+libpat_f_generate_SOURCES += libpat-f/ipsc.c
 
 # Modules are installed as source: a .mod file serves one compiler version and one size of INTEGER only.
 FORTRAN_INTERFACES = libpat-f/pat_ipsc.f90 libpat-f/pat_ipsc.inc
