@@ -108,6 +108,25 @@ static void read_stack(struct forest *forest, const struct image_block *thread_b
     }
 }
 
+static bool is_muted(const struct path_time *time)
+{
+    return time->node->region != NULL && (time->node->flags & NODE_MUTED);
+}
+
+/* A muted node keeps its path but leaves the sum of times: its callees hang from its caller, who keeps its time. */
+static void bypass_muted(struct forest *forest)
+{
+    struct path_time *times = forest->times;
+    for (size_t i = 0; i < forest->count; i++) {
+        if (times[i].parent != RUN_NONE && is_muted(&times[times[i].parent]))
+            times[i].parent = times[times[i].parent].parent;
+    }
+    for (size_t i = 0; i < forest->count; i++) {
+        if (is_muted(&times[i]))
+            times[i].parent = RUN_NONE;
+    }
+}
+
 static int compare_rows(const void *left, const void *right)
 {
     const struct run_profile *a = left, *b = right;
@@ -143,7 +162,7 @@ static void add_rows(const struct forest *forest)
         const struct path_time *time = &forest->times[i];
         struct node_rows rows = forest->rows[i];
         run->threads.items[rows.thread].overhead += image_seconds(forest->image, time->overhead);
-        if (time->node->region != NULL)
+        if (time->node->region != NULL && !is_muted(time))
             ARRAY_PUSH(run->profile, (struct run_profile){.thread = rows.thread,
                                                           .path = rows.path,
                                                           .calls = time->node->calls,
@@ -166,6 +185,7 @@ static bool read_forest(struct forest *forest)
         if (block->type == BLOCK_THREAD)
             read_stack(forest, block);
     }
+    bypass_muted(forest);
     times_settle(forest->times, forest->count, &image->header.costs, SPOOL_SIGHTING_MS / 1e3 / image_seconds(image, 1));
     add_rows(forest);
     return true;
