@@ -22,6 +22,7 @@ UNINSTALL_HOOKS =
 include rif/local.mk
 include libpat-c/local.mk
 include libpat-c/store/local.mk
+include libpat-c/sample/local.mk
 include libpat-f/local.mk
 include fadapt/local.mk
 include fadapt/driver/local.mk

@@ -13,6 +13,7 @@ analyzers_libanalyzers_la_SOURCES = \
 	analyzers/model/pivot.c analyzers/model/pivot.h \
 	analyzers/model/query.c analyzers/model/query.h \
 	analyzers/model/sort.c analyzers/model/sort.h \
+	analyzers/model/source_text.c analyzers/model/source_text.h \
 	analyzers/model/suggest.c analyzers/model/suggest.h \
 	analyzers/model/toggles.c analyzers/model/toggles.h \
 	analyzers/text/facts.c analyzers/text/facts.h \

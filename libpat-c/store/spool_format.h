@@ -44,6 +44,8 @@ enum spool_loss {
     LOSS_UNKNOWN_TOGGLE,
     LOSS_NO_WATCHER,
     LOSS_FOLDED_EARLY,
+    LOSS_SAMPLE_NO_ROOM,
+    LOSS_NOT_SAMPLED,
     LOSS_SLOTS = 16
 };
 
@@ -83,6 +85,9 @@ enum spool_block_type {
     BLOCK_STACK,
     BLOCK_TOGGLE,
     BLOCK_JOB,
+    BLOCK_PROCESSOR, /* these three are in spool_sample_format.h */
+    BLOCK_OBJECTS,
+    BLOCK_SAMPLES,
 };
 
 struct spool_block {
