@@ -16,6 +16,7 @@ analyzers_libanalyzers_la_SOURCES = \
 	analyzers/model/source_text.c analyzers/model/source_text.h \
 	analyzers/model/suggest.c analyzers/model/suggest.h \
 	analyzers/model/toggles.c analyzers/model/toggles.h \
+	analyzers/model/traffic.c analyzers/model/traffic.h \
 	analyzers/text/facts.c analyzers/text/facts.h \
 	analyzers/text/figures.c analyzers/text/figures.h \
 	analyzers/text/pivot_table.c analyzers/text/pivot_table.h \
@@ -39,3 +40,10 @@ analyzers_xtool_SOURCES = \
 	analyzers/cmd/line_editor.c analyzers/cmd/line_editor.h \
 	analyzers/cmd/xtool.c \
 	analyzers/cmd/xtool_prompt.c analyzers/cmd/xtool_prompt.h
+
+bin_PROGRAMS += analyzers/ctool
+analyzers_ctool_LDADD = analyzers/libanalyzers.la
+analyzers_ctool_SOURCES = analyzers/cmd/ctool.c
+analyzers_libanalyzers_la_SOURCES += \
+	analyzers/text/traffic_report.c analyzers/text/traffic_report.h \
+	analyzers/text/traffic_tables.c analyzers/text/traffic_tables.h
