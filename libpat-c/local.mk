@@ -20,6 +20,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/destination.c libpat-c/core/destination.h \
 	libpat-c/core/ending.c libpat-c/core/ending.h \
 	libpat-c/core/functions.c libpat-c/core/functions.h \
+	libpat-c/core/library_calls.c libpat-c/core/library_calls.h \
 	libpat-c/core/literals.c libpat-c/core/literals.h \
 	libpat-c/core/nodes.c libpat-c/core/nodes.h \
 	libpat-c/core/notice.c libpat-c/core/notice.h \
@@ -38,6 +39,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/together.c libpat-c/core/together.h \
 	libpat-c/core/toggles.c libpat-c/core/toggles.h \
 	libpat-c/core/traceback.c libpat-c/core/traceback.h \
+	libpat-c/core/transfers.c libpat-c/core/transfers.h \
 	libpat-c/core/watcher.c libpat-c/core/watcher.h \
 	libpat-c/store/spool_format.h \
 	libpat-c/store/spool_writer.c libpat-c/store/spool_writer.h

@@ -122,6 +122,11 @@ struct thread *runtime_enter(void)
     return runtime_enter_at(0);
 }
 
+bool runtime_is_inside(void)
+{
+    return inside;
+}
+
 void runtime_leave(struct thread *thread)
 {
     errno = program_errno;

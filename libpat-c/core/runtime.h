@@ -10,5 +10,7 @@ struct thread *runtime_enter(void);
 /* The same for an OpenMP worker, whose PLACE picks its record if it has none yet. */
 struct thread *runtime_enter_at(uint64_t place);
 void runtime_leave(struct thread *thread);
+/* True between those two: a wrapper of libc that is reached then was called by PAT itself. */
+bool runtime_is_inside(void);
 
 #endif

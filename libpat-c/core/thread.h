@@ -11,6 +11,13 @@ enum {
     TOGGLE_BUCKETS = 64
 };
 
+/* A thread's transfer records: see transfers.h. */
+struct transfer_table {
+    struct spool_transfer **index;
+    size_t mask, count;
+    struct spool_transfer *newest, *free, *free_end;
+};
+
 /* Lives in the spool, where all but its first member is scratch. It is never freed. */
 struct thread {
     struct spool_thread stored;
@@ -26,6 +33,7 @@ struct thread {
     struct spool_node *team_anchor; /* of the last team that it worked in, */
     struct thread *team_master;     /* and who led it */
 
+    struct transfer_table transfers;
     struct spool_toggle *toggles[TOGGLE_BUCKETS];
     struct thread *next; /* in the list of all */
     bool retired;

@@ -84,7 +84,8 @@ char *run_find_fault(const struct run *run)
     char *fault = NULL;
     for (size_t i = 0; i < TABLE_COUNT && fault == NULL; i++)
         fault = fault_in_values(run, &schema_tables[i]);
-    char *(*const rules[])(const struct run *) = {fault_in_threads, fault_in_paths, fault_in_profile};
+    char *(*const rules[])(const struct run *) = {fault_in_threads, fault_in_paths, fault_in_profile,
+                                                  run_find_transfer_fault};
     for (size_t i = 0; i < COUNT_OF(rules) && fault == NULL; i++)
         fault = rules[i](run);
     return fault;

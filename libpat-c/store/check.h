@@ -6,5 +6,7 @@
 
 /* NULL if RUN keeps every rule; otherwise the first that it breaks, in words, which the caller frees. */
 char *run_find_fault(const struct run *run);
+/* The part of that for the messages and the I/O, once the rest holds. */
+char *run_find_transfer_fault(const struct run *run);
 
 #endif

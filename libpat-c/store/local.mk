@@ -4,6 +4,7 @@ libpat_c_store_libstore_la_LIBADD = libpat-c/symbols/libsymbols.la $(HDF5_LIBS) 
 libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/actions.h \
 	libpat-c/store/check.c libpat-c/store/check.h \
+	libpat-c/store/check_transfers.c \
 	libpat-c/store/destination.c libpat-c/store/destination.h \
 	libpat-c/store/h5.c libpat-c/store/h5.h \
 	libpat-c/store/load.c libpat-c/store/load.h \
@@ -20,6 +21,7 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/spool_tables.c libpat-c/store/spool_tables.h \
 	libpat-c/store/spool_times.c libpat-c/store/spool_times.h \
 	libpat-c/store/spool_toggles.c \
+	libpat-c/store/spool_transfers.c \
 	libpat-c/store/trace.h
 
 bin_PROGRAMS += libpat-c/store/pat_collect

@@ -25,6 +25,22 @@ bool run_is_running(const struct run *run)
     return false;
 }
 
+const struct run_profile *run_profile_row(const struct run *run, uint32_t thread, uint32_t path)
+{
+    size_t low = 0, high = run->profile.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const struct run_profile *row = &run->profile.items[middle];
+        if (row->thread == thread && row->path == path)
+            return row;
+        if (row->thread < thread || (row->thread == thread && row->path < path))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
 void run_free(struct run *run)
 {
     for (size_t i = 0; i < TABLE_COUNT; i++)

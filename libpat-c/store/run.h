@@ -215,6 +215,8 @@ const char *run_string(struct run *run, const char *string);
 bool run_is_complete(const struct run *run);
 /* True if any process was still going when the run was read. */
 bool run_is_running(const struct run *run);
+/* The row of the profile for this pair, or NULL. */
+const struct run_profile *run_profile_row(const struct run *run, uint32_t thread, uint32_t path);
 void run_free(struct run *run);
 
 #endif

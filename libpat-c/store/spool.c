@@ -66,7 +66,7 @@ static bool add_image(struct run_builder *builder, struct spool_image *image, en
         return true;
     spool_add_regions(builder, image);
     spool_add_threads(run, image);
-    return spool_add_profile(builder, image) && spool_add_toggles(run, image);
+    return spool_add_profile(builder, image) && spool_add_transfers(builder, image) && spool_add_toggles(run, image);
 }
 
 /* Only a reading of the whole reports its errors. */
@@ -85,6 +85,7 @@ static bool read_files(const struct listing *listing, struct run *run, enum imag
     }
     intern_free(&builder.regions);
     intern_free(&builder.paths);
+    intern_free(&builder.io_files);
     symbols_free(&builder.symbols);
     return done;
 }

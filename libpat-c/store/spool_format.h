@@ -21,6 +21,7 @@ enum {
     SPOOL_TICK_LENGTH_SHIFT = 32,
     SPOOL_SIGHTING_MS = 10,
     SPOOL_COPY_SECONDS = 30,
+    SPOOL_BIN_SHIFT = 8,
 };
 
 enum spool_state {
@@ -88,6 +89,7 @@ enum spool_block_type {
     BLOCK_PROCESSOR, /* these three are in spool_sample_format.h */
     BLOCK_OBJECTS,
     BLOCK_SAMPLES,
+    BLOCK_TRANSFERS,
 };
 
 struct spool_block {
@@ -118,6 +120,8 @@ struct spool_job {
 #define SPOOL_KIND_LABEL (-1)
 /* Its name is ADDRESS@BUILD-ID in hexadecimal, and its file the library that holds it, or empty for the program. */
 #define SPOOL_KIND_FUNCTION (-2)
+/* The name of a file that the program read or wrote. */
+#define SPOOL_KIND_FILE (-3)
 
 struct spool_region {
     int32_t kind, id, line_start, line_stop;
@@ -184,6 +188,15 @@ struct spool_toggle {
     unsigned __int128 squares;
 };
 
+/* What the calls of one library routine moved. Its node may be another thread's. */
+struct spool_transfer {
+    const struct spool_node *node; /* NULL in a free record */
+    uint64_t target;               /* a pe plus one; for I/O the region that names the file; 0 for none */
+    uint64_t class;                /* the direction, and above SPOOL_BIN_SHIFT the bit length of each size */
+    uint64_t calls, messages, errors, bytes, ticks;
+    struct spool_transfer *older; /* scratch */
+};
+
 struct spool_thread {
     struct spool_frame *top; /* the first frame of its block is no call */
     uint64_t place;          /* the same for OpenMP workers that take the same place in their teams; else 0 */
@@ -196,6 +209,7 @@ _Static_assert(sizeof(struct spool_block) == 32 && sizeof(struct spool_region) =
 _Static_assert(sizeof(struct spool_node) == 160 && offsetof(struct spool_node, calls) == 48, "format 1");
 _Static_assert(offsetof(struct spool_node, region) == 128 && offsetof(struct spool_node, serial) == 144, "format 1");
 _Static_assert(sizeof(struct spool_frame) == 16 && sizeof(struct spool_thread) == 24, "format 1");
+_Static_assert(sizeof(struct spool_transfer) == 72 && offsetof(struct spool_transfer, calls) == 24, "format 1");
 _Static_assert(sizeof(struct spool_toggle) == 80 && offsetof(struct spool_toggle, squares) == 64, "format 1");
 _Static_assert(sizeof(struct spool_job) == 96, "format 1");
 

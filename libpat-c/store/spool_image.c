@@ -167,6 +167,7 @@ void image_free(struct spool_image *image)
 {
     free(image->bytes);
     free(image->by_address);
+    free(image->places);
     ARRAY_FREE(image->blocks);
 }
 
@@ -190,6 +191,22 @@ uint32_t image_row_at(const struct spool_image *image, enum spool_block_type typ
 {
     const struct image_block *block = image_block_at(image, type, address);
     return block != NULL && block->address == (uintptr_t)address ? block->row : RUN_NONE;
+}
+
+uint32_t image_node_index(const struct spool_image *image, const struct spool_node *address)
+{
+    const struct image_block *block = image_block_at(image, BLOCK_NODES, address);
+    size_t offset = block ? (uintptr_t)address - block->address : 0;
+    if (block == NULL || offset % sizeof *address != 0 || offset + sizeof *address > block->size)
+        return RUN_NONE;
+    uint32_t serial = ((const struct spool_node *)block->body)[offset / sizeof *address].serial;
+    return serial > 0 && serial <= image->header.node_count ? serial - 1 : RUN_NONE;
+}
+
+const struct node_place *image_node_place(const struct spool_image *image, const struct spool_node *address)
+{
+    uint32_t index = image_node_index(image, address);
+    return index == RUN_NONE ? NULL : &image->places[index];
 }
 
 const char *image_fact(const struct spool_image *image, const char *key)

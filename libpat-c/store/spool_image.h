@@ -14,6 +14,11 @@ struct image_block {
     uint32_t row;      /* for the reader: what it made of this block, or RUN_NONE */
 };
 
+/* What a node is in the run. */
+struct node_place {
+    uint32_t thread, path;
+};
+
 struct spool_image {
     struct spool_header header;
     struct spool_job job;
@@ -22,6 +27,7 @@ struct spool_image {
     char *bytes;
     ARRAY(struct image_block) blocks; /* in the order of the file */
     struct image_block **by_address;
+    struct node_place *places; /* by a node's serial, less one; spool_add_profile() fills them */
 };
 
 enum image_extent {
@@ -40,6 +46,11 @@ bool image_damaged(struct spool_image *image);
 struct image_block *image_block_at(const struct spool_image *image, enum spool_block_type type, const void *address);
 /* The row of that block, or RUN_NONE. */
 uint32_t image_row_at(const struct spool_image *image, enum spool_block_type type, const void *address);
+
+/* The serial, less one, of the finished node at ADDRESS; or RUN_NONE. */
+uint32_t image_node_index(const struct spool_image *image, const struct spool_node *address);
+/* Its place, or NULL. */
+const struct node_place *image_node_place(const struct spool_image *image, const struct spool_node *address);
 
 /* The fact's value, or "". */
 const char *image_fact(const struct spool_image *image, const char *key);

@@ -2,31 +2,15 @@
 #include "libpat-c/store/spool_tables.h"
 #include "libpat-c/store/spool_times.h"
 
-/* What a node is in the run. */
-struct node_rows {
-    uint32_t thread, path;
-};
-
 /* Both arrays are indexed by a node's serial, less one. */
 struct forest {
     struct spool_image *image;
     struct run_builder *builder;
     size_t count;
     struct path_time *times;
-    struct node_rows *rows;
+    struct node_place *rows;
     struct intern regions;
 };
-
-/* The index of the node at ADDRESS, or RUN_NONE. */
-static uint32_t node_at(const struct forest *forest, const struct spool_node *address)
-{
-    const struct image_block *block = image_block_at(forest->image, BLOCK_NODES, address);
-    size_t offset = block ? (uintptr_t)address - block->address : 0;
-    if (block == NULL || offset % sizeof *address != 0 || offset + sizeof *address > block->size)
-        return RUN_NONE;
-    uint32_t serial = ((const struct spool_node *)block->body)[offset / sizeof *address].serial;
-    return serial > 0 && serial <= forest->count ? serial - 1 : RUN_NONE;
-}
 
 static bool gather_nodes(struct forest *forest)
 {
@@ -63,7 +47,7 @@ static bool link_anchor(struct forest *forest, uint32_t i)
     struct path_time *time = &forest->times[i];
     time->parent = RUN_NONE;
     time->scope = i;
-    uint32_t master = time->node->master ? node_at(forest, time->node->master) : RUN_NONE;
+    uint32_t master = time->node->master ? image_node_index(forest->image, time->node->master) : RUN_NONE;
     forest->rows[i].path = master < i ? forest->rows[master].path : RUN_NONE;
     return master < i || time->node->master == NULL;
 }
@@ -73,8 +57,8 @@ static bool link_node(struct forest *forest, uint32_t i)
     struct path_time *time = &forest->times[i];
     if (time->node->region == NULL)
         return link_anchor(forest, i);
-    time->parent = node_at(forest, time->node->parent);
-    time->scope = node_at(forest, time->node->scope);
+    time->parent = image_node_index(forest->image, time->node->parent);
+    time->scope = image_node_index(forest->image, time->node->scope);
     uint32_t region = image_row_at(forest->image, BLOCK_REGION, time->node->region);
     if (time->parent >= i || time->scope > i || region == RUN_NONE)
         return false;
@@ -96,7 +80,7 @@ static void read_stack(struct forest *forest, const struct image_block *thread_b
     const struct spool_frame *frames = stack->body;
     uint64_t first = forest->image->header.start_tick, last = image_last_tick(forest->image);
     for (size_t depth = 1; depth <= ((uintptr_t)top - stack->address) / sizeof *top; depth++) {
-        uint32_t i = node_at(forest, frames[depth].node);
+        uint32_t i = image_node_index(forest->image, frames[depth].node);
         if (i == RUN_NONE)
             return;
         if (frames[depth].start >= first) {
@@ -160,7 +144,7 @@ static void add_rows(const struct forest *forest)
     size_t first = run->profile.count;
     for (size_t i = 0; i < forest->count; i++) {
         const struct path_time *time = &forest->times[i];
-        struct node_rows rows = forest->rows[i];
+        struct node_place rows = forest->rows[i];
         run->threads.items[rows.thread].overhead += image_seconds(forest->image, time->overhead);
         if (time->node->region != NULL && !is_muted(time))
             ARRAY_PUSH(run->profile, (struct run_profile){.thread = rows.thread,
@@ -195,10 +179,9 @@ bool spool_add_profile(struct run_builder *builder, struct spool_image *image)
 {
     struct forest forest = {.image = image, .builder = builder, .count = image->header.node_count};
     forest.times = xcalloc(forest.count, sizeof *forest.times);
-    forest.rows = xcalloc(forest.count, sizeof *forest.rows);
+    forest.rows = image->places = xcalloc(forest.count, sizeof *forest.rows);
     bool sound = read_forest(&forest);
     free(forest.times);
-    free(forest.rows);
     intern_free(&forest.regions);
     return sound || image_damaged(image);
 }

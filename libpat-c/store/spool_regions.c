@@ -82,7 +82,7 @@ void spool_add_regions(struct run_builder *builder, struct spool_image *image)
     uint64_t nameless = 0;
     ARRAY_FOR(block, image->blocks) {
         const struct spool_region *stored = block->body;
-        if (block->type != BLOCK_REGION || stored->kind == SPOOL_KIND_LABEL)
+        if (block->type != BLOCK_REGION || stored->kind == SPOOL_KIND_LABEL || stored->kind == SPOOL_KIND_FILE)
             continue;
         char *name = xmemdup0(stored->text, stored->name_length);
         char *file = xmemdup0(stored->text + stored->name_length, stored->file_length);

@@ -8,7 +8,7 @@
 /* Numbers a run's regions and paths, so that all its processes share them. */
 struct run_builder {
     struct run *run;
-    struct intern regions, paths;
+    struct intern regions, paths, io_files;
     struct symbols symbols;
 };
 
@@ -17,6 +17,7 @@ void spool_add_process(struct run *run, const struct spool_image *image);
 void spool_add_regions(struct run_builder *builder, struct spool_image *image);
 void spool_add_threads(struct run *run, struct spool_image *image);
 bool spool_add_profile(struct run_builder *builder, struct spool_image *image);
+bool spool_add_transfers(struct run_builder *builder, struct spool_image *image);
 bool spool_add_toggles(struct run *run, struct spool_image *image);
 
 #endif

@@ -1,0 +1,166 @@
+#include "libpat-c/core/library_calls.h"
+
+#include "libpat-c/core/probe.h"
+#include "libpat-c/core/profilers.h"
+#include "libpat-c/core/recursion.h"
+#include "libpat-c/core/regions.h"
+#include "libpat-c/core/runtime.h"
+#include "libpat-c/core/settings.h"
+#include "libpat-c/core/storage.h"
+#include "libpat-c/core/team.h"
+#include "rif/kind.h"
+
+#include <string.h>
+
+/* A page of the list of all library nodes, for library_calls_reset(). */
+struct node_list {
+    struct node_list *older;
+    size_t count;
+    struct spool_node *nodes[510];
+};
+
+static struct node_list *listed;
+
+HOT_INLINE struct spool_site site_of_routine(const struct library_routine *routine, bool muted)
+{
+    return (struct spool_site){.name = (const char *)routine, .numbers = muted};
+}
+
+static bool is_library_node(const struct spool_node *node)
+{
+    return node->region != NULL && kind_is_library_call(node->region->kind);
+}
+
+static void list_node(struct spool_node *node)
+{
+    storage_lock();
+    if (listed == NULL || listed->count == sizeof listed->nodes / sizeof(void *)) {
+        struct node_list *page = storage_private(sizeof *page);
+        if (page != NULL) {
+            page->older = listed;
+            listed = page;
+        }
+    }
+    if (listed != NULL && listed->count < sizeof listed->nodes / sizeof(void *))
+        listed->nodes[listed->count++] = node;
+    storage_unlock();
+}
+
+static struct spool_node *add_node(struct thread *thread, struct spool_node *parent,
+                                   const struct library_routine *routine, bool muted)
+{
+    struct spool_site text = site_of(routine->name, strlen(routine->name), "", 0, 0, -1);
+    struct spool_node model = {.site = site_of_routine(routine, muted),
+                               .parent = parent,
+                               .region = region_for(&text, routine->kind),
+                               .flags = muted ? NODE_MUTED : 0};
+    if (model.region == NULL)
+        return NULL;
+    recursion_place(thread, &model);
+    pacing_prepare(thread, &model);
+    struct spool_node *node = node_add(thread, &model);
+    if (node != NULL)
+        list_node(node);
+    return node;
+}
+
+static struct spool_node *node_for(struct thread *thread, const struct library_routine *routine, bool muted)
+{
+    struct spool_node *parent = team_current_path(thread);
+    struct spool_site site = site_of_routine(routine, muted);
+    struct spool_node *node = node_find(thread, parent, &site);
+    if (node != NULL)
+        return node;
+    uint64_t start = clock_now();
+    node = add_node(thread, parent, routine, muted);
+    if (thread->stored.top->start != 0)
+        parent->setup_ticks += clock_now() - start;
+    return node;
+}
+
+OUT_OF_LINE static struct spool_node *open_slowly(const struct library_routine *routine, bool muted)
+{
+    if (runtime_is_inside() || (thread_own != NULL && is_library_node(thread_own->stored.top->node)))
+        return NULL;
+    struct thread *thread = runtime_enter();
+    if (thread == NULL)
+        return NULL;
+    bool has_room = thread->skipped == 0 && (!stack_is_full(thread->stored.top) || thread_grow_stack(thread));
+    struct spool_node *node = has_room ? node_for(thread, routine, muted) : NULL;
+    if (node == NULL)
+        storage_note_loss();
+    runtime_leave(thread);
+    if (node != NULL)
+        probe_open(thread, thread->stored.top + 1, node);
+    return node;
+}
+
+/* No library node has another as its child, so a node that is found needs no check for nesting. */
+HOT_INLINE struct spool_node *open_node(const struct library_routine *routine, bool muted)
+{
+    struct thread *thread = thread_current;
+    struct spool_frame *top = thread->stored.top;
+    struct spool_site site = site_of_routine(routine, muted);
+    struct spool_node *node = node_find(thread, top->node->scope, &site);
+    return likely(probe_try_open(thread, top, node)) ? node : open_slowly(routine, muted);
+}
+
+struct library_call library_call_begin(const struct library_routine *routine)
+{
+    if (likely(profiler_is_on(PROFILER_COMMUNICATION))) {
+        struct spool_node *node = open_node(routine, false);
+        return (struct library_call){node, node};
+    }
+    bool is_traced = settings.trace && profiler_is_on(PROFILER_EVENTS);
+    return (struct library_call){.open = is_traced ? open_node(routine, true) : NULL};
+}
+
+/* A callback may have left regions open, or closed NODE along with one outside it. */
+OUT_OF_LINE static bool bring_to_top(struct thread *thread, const struct spool_node *node)
+{
+    struct spool_frame *frame = thread->stored.top;
+    while (frame->node != node && !frame_is_bottom(frame))
+        frame--;
+    if (frame->node != node)
+        return false;
+    while (thread->stored.top != frame)
+        probe_close(thread, thread->stored.top, NULL);
+    return true;
+}
+
+uint64_t library_call_end(struct library_call call, const struct transfer *transfer)
+{
+    struct thread *thread = thread_own; /* NULL in the child of a fork */
+    if (call.open == NULL || thread == NULL)
+        return 0;
+    if (unlikely(thread->stored.top->node != call.open) && !bring_to_top(thread, call.open))
+        return 0;
+    uint64_t before = call.open->ticks;
+    probe_close(thread, thread->stored.top, NULL);
+    uint64_t ticks = call.open->ticks > before ? call.open->ticks - before : 0;
+    if (transfer != NULL) {
+        struct transfer whole = *transfer;
+        whole.calls = 1;
+        whole.ticks = ticks;
+        transfers_add(call.counted, &whole);
+    }
+    return ticks;
+}
+
+void library_calls_reset(void)
+{
+    struct thread *thread = runtime_enter();
+    if (thread == NULL)
+        return;
+    storage_lock();
+    for (const struct node_list *page = listed; page != NULL; page = page->older) {
+        for (size_t i = 0; i < page->count; i++) {
+            struct spool_node *node = page->nodes[i];
+            node->calls = node->timed = node->ticks = node->seen_ticks = node->setup_ticks = 0;
+            node->next_review = 1;
+        }
+    }
+    storage_unlock();
+    transfers_reset();
+    runtime_leave(thread);
+}
