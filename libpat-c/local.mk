@@ -19,6 +19,11 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/compiler.h \
 	libpat-c/core/destination.c libpat-c/core/destination.h \
 	libpat-c/core/ending.c libpat-c/core/ending.h \
+	libpat-c/core/event_file.c libpat-c/core/event_file.h \
+	libpat-c/core/event_log.c libpat-c/core/event_log.h \
+	libpat-c/core/event_settings.c libpat-c/core/event_settings.h \
+	libpat-c/core/event_types.c libpat-c/core/event_types.h \
+	libpat-c/core/events.c libpat-c/core/events.h \
 	libpat-c/core/functions.c libpat-c/core/functions.h \
 	libpat-c/core/library_calls.c libpat-c/core/library_calls.h \
 	libpat-c/core/literals.c libpat-c/core/literals.h \

@@ -1,5 +1,6 @@
 #include "libpat-c/core/calibrate.h"
 
+#include "libpat-c/core/event_log.h"
 #include "libpat-c/core/probe.h"
 
 enum {
@@ -49,7 +50,7 @@ static struct round run_round(struct spool_node schedule, int calls)
     node.region = &region;
     struct spool_node *index[] = {&node};
     struct spool_frame stack[2] = {{.node = &root}};
-    struct thread thread = {.stored.top = stack, .index = index, .random = clock_now() | 1};
+    struct thread thread = {.stored.top = stack, .index = index, .log = log_for_rehearsal(), .random = clock_now() | 1};
 
     thread_current = &thread;
     uint64_t start = clock_now();
@@ -89,12 +90,13 @@ static void calibrate_sampling(struct spool_costs *costs)
 
 void calibrate(struct spool_costs *costs, bool exact)
 {
+    probe_choose_path();
     struct round counted = fastest_round((struct spool_node){.next_timed = UINT64_MAX}, CALLS_A_ROUND);
     struct round timed = fastest_round((struct spool_node){.next_review = UINT64_MAX}, CALLS_A_ROUND);
     costs->counted = counted.elapsed / CALLS_A_ROUND;
     costs->timed = costs->sampled = timed.elapsed / CALLS_A_ROUND;
     costs->inside = timed.inside / CALLS_A_ROUND;
     pacing_start(costs, exact);
-    if (!exact)
+    if (pacing.tiny > 0)
         calibrate_sampling(costs);
 }

@@ -18,12 +18,20 @@ enum {
 
 struct pacing pacing = {.long_call = NEVER};
 
+static uint64_t tiny_without_trace;
+
+static void set_limits(void)
+{
+    pacing.tiny = pacing.is_tracing ? 0 : tiny_without_trace;
+    pacing.long_call = pacing.tiny ? pacing.tiny * LONG_IN_TINY_CALLS : NEVER;
+}
+
 void pacing_start(const struct spool_costs *costs, bool exact)
 {
     const uint64_t largest_tiny = INT32_MAX / SPOOL_COST_SCALE / LONG_IN_TINY_CALLS / 2;
     uint64_t tiny = (uint64_t)costs->timed * TINY_IN_TIMING_COSTS / SPOOL_COST_SCALE;
-    pacing.tiny = exact ? 0 : tiny < largest_tiny ? tiny : largest_tiny;
-    pacing.long_call = pacing.tiny ? pacing.tiny * LONG_IN_TINY_CALLS : NEVER;
+    tiny_without_trace = exact ? 0 : tiny < largest_tiny ? tiny : largest_tiny;
+    set_limits();
 }
 
 static void time_every_call(struct spool_node *node)
@@ -46,7 +54,7 @@ static void choose_next_sample(struct thread *thread, struct spool_node *node)
 /* The calls of a region from itself take no time that its outer call does not already hold. */
 static bool needs_no_timing(const struct spool_node *node)
 {
-    return node->scope == node->parent;
+    return node->scope == node->parent && !pacing.is_tracing;
 }
 
 /* The open untimed calls have been running since START at least, so they are timed from there. */
@@ -67,7 +75,32 @@ static void always_time(struct thread *thread, struct spool_node *node, const st
         node->flags |= NODE_ALWAYS_TIMED;
         node->next_timed = 0;
     }
-    time_open_calls(thread, clock_now());
+    /* In a trace, a call whose entry was not logged must not log its exit. */
+    if (!pacing.is_tracing)
+        time_open_calls(thread, clock_now());
+}
+
+/* Another thread may be enlarging its index: as in node_in_slot(), an old mask is safe with either. */
+static void time_all_paths(const struct thread *thread)
+{
+    size_t slots = ACQUIRE(thread->index_mask) / sizeof(void *) + 1;
+    for (size_t i = 0; i < slots; i++) {
+        struct spool_node *node = LOAD(LOAD(thread->index)[i]);
+        if (node != NULL && node->region != NULL)
+            STORE(node->next_timed, 0);
+    }
+}
+
+void pacing_trace(struct thread *thread, bool is_tracing)
+{
+    STORE(pacing.is_tracing, is_tracing);
+    set_limits();
+    if (!is_tracing)
+        return;
+    for (const struct thread *other = thread_list(); other != NULL; other = other->next)
+        time_all_paths(other);
+    if (thread != NULL)
+        time_open_calls(thread, clock_now());
 }
 
 void pacing_prepare(struct thread *thread, struct spool_node *node)
@@ -93,7 +126,8 @@ static void review_sample(struct thread *thread, struct spool_node *node, uint64
     node->guessed += (uint64_t)untimed;
     node->sampled++;
     node->typical += (int32_t)((each - node->typical) / TYPICAL_MEMORY);
-    if (is_long || node->typical > (int64_t)(2 * pacing.tiny * SPOOL_COST_SCALE) || (node->flags & NODE_ALWAYS_TIMED))
+    if (is_long || pacing.tiny == 0 || node->typical > (int64_t)(2 * pacing.tiny * SPOOL_COST_SCALE) ||
+        (node->flags & NODE_ALWAYS_TIMED))
         time_every_call(node);
     else
         choose_next_sample(thread, node);

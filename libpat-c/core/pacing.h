@@ -10,12 +10,16 @@ struct pacing {
     uint64_t tiny;       /* ticks; 0 times every call */
     uint64_t long_call;  /* ticks */
     int64_t sample_bias; /* ticks times SPOOL_COST_SCALE by which a sampled call reads longer than one in a series */
+    bool is_tracing;     /* every call is timed, and logged while the log is on */
 };
 
 extern INTERNAL struct pacing pacing;
 
 /* Set the limits from what timing a call costs. */
 void pacing_start(const struct spool_costs *costs, bool exact);
+
+/* Start or stop timing every call in all threads, for a trace. THREAD is the caller's record, or NULL. */
+void pacing_trace(struct thread *thread, bool is_tracing);
 
 /* Set the schedule of NODE, which has its place in the tree and is about to be added beneath THREAD's stack. */
 void pacing_prepare(struct thread *thread, struct spool_node *node);

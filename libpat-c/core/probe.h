@@ -7,8 +7,13 @@
 #include "libpat-c/core/nodes.h"
 #include "libpat-c/core/pacing.h"
 
+/* False if the clock is no counter, or calls are traced: every timed call then goes the careful way. */
+extern INTERNAL bool probe_is_plain;
+/* Call once the clock is chosen, and whenever pacing.is_tracing has changed. */
+void probe_choose_path(void);
+
 /* The parts that call something are out of line and come last, so that the usual case saves no registers. */
-void probe_start_carefully(struct spool_frame *frame);
+void probe_start_carefully(struct thread *thread, struct spool_frame *frame);
 void probe_stop_carefully(struct thread *thread, const int32_t *line_stop);
 void probe_review(struct thread *thread, struct spool_node *node, const int32_t *line_stop, uint64_t start,
                   uint64_t ticks);
@@ -16,7 +21,7 @@ void probe_review(struct thread *thread, struct spool_node *node, const int32_t 
 /* A sample stands for many calls, and is rare enough to afford a careful reading of the clock. */
 HOT_INLINE bool may_read_quickly(const struct spool_node *node)
 {
-    return likely(clock_uses_counter) && likely(node->next_timed == 0);
+    return likely(probe_is_plain) && likely(node->next_timed == 0);
 }
 
 HOT_INLINE bool stack_is_full(const struct spool_frame *top)
@@ -43,14 +48,14 @@ HOT_INLINE void probe_open(struct thread *thread, struct spool_frame *frame, str
     if (may_read_quickly(node))
         frame->start = clock_counter();
     else
-        probe_start_carefully(frame);
+        probe_start_carefully(thread, frame);
 }
 
-HOT_INLINE void probe_close_timed(struct thread *thread, struct spool_frame *frame, uint64_t now,
+HOT_INLINE void probe_close_timed(struct thread *thread, struct spool_frame *frame, uint64_t start, uint64_t now,
                                   const int32_t *line_stop)
 {
     struct spool_node *node = frame->node;
-    uint64_t start = frame->start, ticks = now - start;
+    uint64_t ticks = now - start;
     frame->start = 0;
     IN_THIS_ORDER();
     STORE(thread->stored.top, frame - 1);
@@ -65,7 +70,7 @@ HOT_INLINE void probe_close(struct thread *thread, struct spool_frame *frame, co
     if (likely(frame->start == 0))
         STORE(thread->stored.top, frame - 1);
     else if (may_read_quickly(frame->node))
-        probe_close_timed(thread, frame, clock_counter(), line_stop);
+        probe_close_timed(thread, frame, frame->start, clock_counter(), line_stop);
     else
         probe_stop_carefully(thread, line_stop);
 }

@@ -3,6 +3,7 @@
 #include "libpat-c/core/calibrate.h"
 #include "libpat-c/core/destination.h"
 #include "libpat-c/core/ending.h"
+#include "libpat-c/core/events.h"
 #include "libpat-c/core/literals.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
@@ -57,6 +58,7 @@ static void start_run(void)
     profilers_start();
     clock_start(spool_header, settings.system_clock);
     literals_find();
+    events_refresh();
     calibrate(&spool_header->costs, settings.exact);
     clock_mark(spool_header);
     watcher_save_spool();

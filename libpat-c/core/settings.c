@@ -1,5 +1,6 @@
 #include "libpat-c/core/settings.h"
 
+#include "libpat-c/core/event_settings.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/store/run.h"
 
@@ -126,6 +127,7 @@ void settings_read(void)
     settings.summary = setting_switch("PAT_RT_SUMMARY", false);
     settings.system_clock = read_clock();
     read_switches();
+    event_settings_read();
     if (getcwd(settings.start_folder, sizeof settings.start_folder) == NULL)
         *settings.start_folder = '\0';
     read_name();

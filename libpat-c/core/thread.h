@@ -25,6 +25,7 @@ struct thread {
     struct spool_node **index; /* its nodes, by parent and site */
     size_t index_mask;         /* the offset in bytes of its last slot */
     size_t node_count;
+    struct event_log *log; /* NULL until it first logs */
     struct spool_node *root, *free_node, *free_end;
     uint64_t unfolded, repeating; /* nodes asked for by a third appearance of a region, and by a second */
     uint64_t random;

@@ -1,6 +1,7 @@
 #include "libpat-c/core/toggles.h"
 
 #include "libpat-c/core/clock.h"
+#include "libpat-c/core/events.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/regions.h"
 #include "libpat-c/core/runtime.h"
@@ -60,15 +61,25 @@ void toggle_name(void *variable, const char *label)
     runtime_leave(thread);
 }
 
-static void turn_off(struct spool_toggle *toggle)
+static void turn_off(struct spool_toggle *toggle, uint64_t now)
 {
-    uint64_t now = clock_now(), ticks = now > toggle->start ? now - toggle->start : 0;
+    uint64_t ticks = now > toggle->start ? now - toggle->start : 0;
     toggle->start = 0;
     toggle->calls++;
     toggle->ticks += ticks;
     toggle->squares += (unsigned __int128)ticks * ticks;
     toggle->least = ticks < toggle->least ? ticks : toggle->least;
     toggle->most = ticks > toggle->most ? ticks : toggle->most;
+}
+
+static void flip(struct thread *thread, struct spool_toggle *toggle)
+{
+    uint64_t now = clock_now();
+    if (toggle->start != 0)
+        turn_off(toggle, now);
+    else
+        toggle->start = now;
+    events_toggle(thread, toggle->label->text, toggle->label->name_length, toggle->start != 0, now);
 }
 
 void toggle_flip(const void *variable)
@@ -85,9 +96,7 @@ void toggle_flip(const void *variable)
     else
         note_loss(LOSS_UNKNOWN_TOGGLE, "a toggle is used before it is initialised, so it is ignored; call KEPTGI or "
                                        "eprof_toginit first");
-    if (toggle != NULL && toggle->start != 0)
-        turn_off(toggle);
-    else if (toggle != NULL)
-        toggle->start = clock_now();
+    if (toggle != NULL)
+        flip(thread, toggle);
     runtime_leave(thread);
 }

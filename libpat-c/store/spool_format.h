@@ -47,6 +47,8 @@ enum spool_loss {
     LOSS_FOLDED_EARLY,
     LOSS_SAMPLE_NO_ROOM,
     LOSS_NOT_SAMPLED,
+    LOSS_EVENTS_DROPPED,
+    LOSS_LABELS_DROPPED,
     LOSS_SLOTS = 16
 };
 
@@ -90,6 +92,9 @@ enum spool_block_type {
     BLOCK_OBJECTS,
     BLOCK_SAMPLES,
     BLOCK_TRANSFERS,
+    BLOCK_EVENT_LOG, /* these three are in event_format.h */
+    BLOCK_EVENT_BUFFER,
+    BLOCK_EVENT_TYPE,
 };
 
 struct spool_block {

@@ -10,6 +10,8 @@ static const char *const loss_causes[LOSS_SLOTS] = {
     [LOSS_STRAY_END] = "end calls were ignored, because their region was not open",
     [LOSS_UNKNOWN_TOGGLE] = "uses of a toggle were ignored, because it was not initialised",
     [LOSS_FOLDED_EARLY] = "paths of recursion were folded early to save memory, so inclusive times there may be low",
+    [LOSS_EVENTS_DROPPED] = "events were dropped, because the event log had reached a limit or could not grow",
+    [LOSS_LABELS_DROPPED] = "labels of events were dropped, because their limit was reached",
     [LOSS_NO_WATCHER] = "PAT's own thread did not start, so estimates and the times of a killed run are less sure",
 };
 
