@@ -22,12 +22,14 @@ UNINSTALL_HOOKS =
 include rif/local.mk
 include libpat-c/local.mk
 include libpat-c/store/local.mk
+include libpat-c/store/sis/local.mk
 include libpat-c/sample/local.mk
 include libpat-f/local.mk
 include fadapt/local.mk
 include fadapt/driver/local.mk
 include fadapt/use/local.mk
 include analyzers/local.mk
+include analyzers/sis.mk
 include doc/local.mk
 include testsuite/local.mk
 include m4/install.mk

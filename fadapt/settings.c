@@ -3,6 +3,7 @@
 #include "fadapt/command.h"
 #include "rif/base/message.h"
 #include "rif/base/text.h"
+#include "rif/code_region.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,9 +14,8 @@
 
 static void switch_topics(struct choices *choices, const struct option_parser *parser, bool on)
 {
-    static const char *const of_hpf[] = {"CR_I", "CR_D", "CR_N", "CR_X", "CR_G", "CR_T", "CR_HPFALL"};
-    for (size_t i = 0; i < COUNT_OF(of_hpf); i++)
-        if (strcasecmp(parser->value, of_hpf[i]) == 0)
+    for (int code = CODE_I; code <= CODE_HPFALL; code++)
+        if (strcasecmp(parser->value, code_region(code)->name) == 0)
             die_usage("%s: HPF is not supported", parser->word);
     const struct topic_name *kind = topic_find(parser->value);
     if (kind == NULL)
@@ -188,10 +188,10 @@ void settings_read(struct settings *settings, char *const *words)
 static void print_topics(unsigned topics)
 {
     unsigned shown = TOPIC_USER;
-    for (const struct topic_name *kind = topic_names; kind->name != NULL; kind++) {
+    for (const struct topic_name *kind = topic_names; kind < topic_names + topic_name_count; kind++) {
         bool on = (topics & kind->topics) == kind->topics;
-        if (!starts_with(kind->name, "CR_") || (on && (kind->topics & ~shown) != 0))
-            printf("-%sprof:%s\n", on ? "" : "no", kind->name);
+        if (kind->own_name != NULL || (on && (kind->topics & ~shown) != 0))
+            printf("-%sprof:%s\n", on ? "" : "no", topic_spelling(kind));
         shown |= on ? kind->topics : 0;
     }
     if ((topics & TOPIC_USER) == 0)

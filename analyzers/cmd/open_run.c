@@ -4,6 +4,7 @@
 #include "analyzers/text/facts.h"
 #include "analyzers/text/print.h"
 #include "libpat-c/store/result.h"
+#include "libpat-c/store/sis/folder.h"
 #include "libpat-c/store/spool.h"
 
 #include <errno.h>
@@ -59,6 +60,8 @@ bool open_run(struct model *model, const char *program, const char *file)
 {
     const char *named = file ? file : ".";
     char *path = is_plain_folder(named) ? find_existing_run(named, program) : xstrdup(named);
+    if (path == NULL && program == NULL && sis_logs_recognise(named))
+        path = xstrdup(named);
     if (path == NULL)
         return report_no_run(named, program);
     bool done = model_load(model, path);

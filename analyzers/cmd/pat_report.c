@@ -1,10 +1,12 @@
 #include "analyzers/cmd/open_run.h"
+#include "analyzers/cmd/scalea.h"
 #include "analyzers/export/format.h"
 #include "analyzers/model/ranks.h"
 #include "analyzers/text/facts.h"
 #include "analyzers/text/pivot_table.h"
 #include "analyzers/text/ranking.h"
 #include "libpat-c/store/destination.h"
+#include "libpat-c/store/sis/probe.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/options.h"
@@ -18,7 +20,11 @@ enum {
     OPTION_SETTING,
     OPTION_FORMAT,
     OPTION_OUTPUT,
-    OPTION_SUMMARY
+    OPTION_SUMMARY,
+    OPTION_LOGS,
+    OPTION_DESCRIPTION,
+    OPTION_TO_XML,
+    OPTION_DUE_LOGS
 };
 
 enum {
@@ -32,9 +38,13 @@ static const struct option_spec options[] = {
      "(ct), ctN, pe, thread (ssp)"},
     {OPTION_DATA, "-d", OPTION_VALUE, "DATA", "the figures to show: calls (traces), time, incl_time, time%"},
     {OPTION_SETTING, "-s", OPTION_VALUE, "sort=DATUM", "order the rows by this figure, not by the first of -d"},
-    {OPTION_FORMAT, "-f", OPTION_VALUE, "FORMAT", "text (the default) or csv"},
+    {OPTION_FORMAT, "-f", OPTION_VALUE, "FORMAT", "text (the default), csv or sis"},
     {OPTION_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the report to FILE"},
     {OPTION_SUMMARY, "--summary", OPTION_FLAG, NULL, "only the run's facts and its ten hottest routines"},
+    {OPTION_LOGS, "-dprof", OPTION_VALUE, "FOLDER", "read the run from SISPROFILING's logs in FOLDER"},
+    {OPTION_DESCRIPTION, "-df", OPTION_VALUE, "RIF", "name the probes of such logs after the regions of this RIF"},
+    {OPTION_TO_XML, "-toxml", OPTION_FLAG, NULL, "write the logs' XML form, to the file named next if there is one"},
+    {OPTION_DUE_LOGS, SIS_LOGS_OPTION, OPTION_FLAG, NULL, NULL},
 };
 
 static const struct manual_section sections[] = {
@@ -64,10 +74,10 @@ static const struct command_spec command = {
 struct request {
     struct query query;
     ARRAY(char *) lists; /* those that the query's spellings lie in */
-    const char *file, *output, *sort;
+    const char *file, *output, *sort, *description;
     const struct format *format;
     struct rank_list ranks;
-    bool is_text, is_summary, is_overview;
+    bool is_text, is_summary, is_overview, wants_due_logs;
 };
 
 static char *keep_list(struct request *request, const char *list)
@@ -76,8 +86,9 @@ static char *keep_list(struct request *request, const char *list)
     return ARRAY_LAST(request->lists);
 }
 
-static void take_option(struct request *request, int option, const char *value)
+static void take_option(struct request *request, int option, struct option_parser *parser)
 {
+    const char *value = parser->value;
     switch (option) {
     case OPTION_KEYS:
         query_add_keys(&request->query, keep_list(request, value));
@@ -103,6 +114,20 @@ static void take_option(struct request *request, int option, const char *value)
     case OPTION_SUMMARY:
         request->is_summary = true;
         break;
+    case OPTION_DESCRIPTION:
+        request->description = value;
+        break;
+    case OPTION_TO_XML:
+        request->format = &scalea_xml;
+        request->output = scalea_xml_file(parser) ?: request->output;
+        break;
+    case OPTION_DUE_LOGS:
+        request->wants_due_logs = true;
+        break;
+    case OPTION_LOGS:
+        ARRAY_PUSH(request->lists, scalea_logs_in(value));
+        value = ARRAY_LAST(request->lists);
+        __attribute__((fallthrough));
     default:
         if (request->file != NULL)
             die_usage("this version reads one run at a time; name %s or %s", request->file, value);
@@ -114,7 +139,7 @@ static void fill_in_defaults(struct request *request)
 {
     struct query *query = &request->query;
     request->is_text = request->format == format_named("text");
-    if ((request->format->traits & FORMAT_FOLDER) != 0 && request->output == NULL)
+    if ((request->format->traits & (FORMAT_FOLDER | FORMAT_MAY_PRINT)) == FORMAT_FOLDER && request->output == NULL)
         die_usage("-f %s writes a folder; name it with -o", request->format->name);
     request->is_overview = request->is_text && request->ranks.ranges.count == 0 &&
                            query->key_count + query->datum_count == 0 && request->sort == NULL;
@@ -178,10 +203,13 @@ int main(int argc, char **argv)
     struct request request = {.format = format_named("text")};
     struct option_parser parser = options_start(&command, argv + 1);
     for (int option; (option = options_next(&parser)) != OPTIONS_END;)
-        take_option(&request, option, parser.value);
+        take_option(&request, option, &parser);
     fill_in_defaults(&request);
     struct model model = {0};
-    bool done = open_run(&model, NULL, request.file) && write_report(&model, &request);
+    bool done = request.wants_due_logs && request.file != NULL
+                    ? scalea_write_due_logs(request.file)
+                    : open_run(&model, NULL, request.file) && scalea_describe(&model, request.description) &&
+                          write_report(&model, &request);
     rank_list_free(&request.ranks);
     model_free(&model);
     ARRAY_FOR(list, request.lists)

@@ -2,6 +2,7 @@
 
 #include "analyzers/export/csv.h"
 #include "analyzers/export/output.h"
+#include "analyzers/export/sis.h"
 #include "analyzers/model/suggest.h"
 #include "analyzers/text/report.h"
 #include "config.h"
@@ -18,6 +19,7 @@ static bool export_text(const struct export_job *job)
 static const struct format formats[] = {
     {"text", FORMAT_TABLE, export_text, NULL},
     {"csv", FORMAT_TABLE, export_csv, NULL},
+    {"sis", FORMAT_FOLDER | FORMAT_MAY_PRINT | FORMAT_ONE_RUN, export_sis, NULL},
 };
 
 const struct format *format_named(const char *name)
@@ -43,7 +45,8 @@ const struct format *format_named(const char *name)
 bool format_write(const struct format *format, struct export_job job)
 {
     struct output output;
-    if (!((format->traits & FORMAT_FOLDER) != 0 ? output_open_folder : output_open)(&output, job.output))
+    bool is_folder = (format->traits & FORMAT_FOLDER) != 0 && job.output != NULL;
+    if (!(is_folder ? output_open_folder : output_open)(&output, job.output))
         return false;
     job.out = output.stream;
     job.folder = output.stream == NULL ? output.temporary : NULL;

@@ -44,12 +44,16 @@ enum topic {
 };
 
 struct topic_name {
-    const char *name;
+    const char *own_name;
+    int code;        /* without one: the number of a CR_* name */
     unsigned topics; /* none, for what the runtime measures by itself */
 };
 
-/* fadapt's own names come first, then the CR_* names; a NULL name ends the table. */
+/* fadapt's own names come first, then the CR_* names. */
 extern const struct topic_name topic_names[];
+extern const size_t topic_name_count;
+
+const char *topic_spelling(const struct topic_name *entry);
 
 /* NAME in any letter case, or NULL. */
 const struct topic_name *topic_find(const char *name);

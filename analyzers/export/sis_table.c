@@ -1,0 +1,267 @@
+#include "analyzers/export/sis_table.h"
+
+#include "libpat-c/store/sis/due.h"
+#include "libpat-c/store/sis/probe.h"
+#include "rif/base/message.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+struct sis_place {
+    uint32_t probe;  /* the nearest path that ends in a probe: this one or one above it; or RUN_NONE */
+    uint32_t outer;  /* the nearest above that */
+    uint32_t pair;   /* for a probe: numbers its id together with its parent's */
+    uint32_t thread; /* the last that had a profile row here */
+};
+
+static int32_t next_free_id(struct intern *taken, int32_t id)
+{
+    while (intern_find(taken, &id, sizeof id) != INTERN_NONE)
+        id++;
+    intern_add(taken, &id, sizeof id);
+    return id;
+}
+
+/* Regions keep their numbers in the RIF as far as they can. */
+static void number_regions(struct sis_table *table)
+{
+    const struct run *run = table->run;
+    table->has_own_ids = sis_fact(run, SIS_FACT_FOLDER) != NULL;
+    ARRAY_FOR(region, run->regions)
+        table->has_own_ids |= sis_is_module(region->module);
+    struct intern taken = {0};
+    for (size_t i = 0; i < run->regions.count; i++) {
+        const struct run_region *region = &run->regions.items[i];
+        uint32_t before = intern_count(&taken);
+        bool keeps_id = table->has_own_ids ? sis_is_module(region->module)
+                                           : intern_add(&taken, &region->rif_id, sizeof(int32_t)) == before;
+        table->id_of_region[i] = keeps_id && region->rif_id >= 0 ? region->rif_id : -1;
+        if (table->id_of_region[i] == 0)
+            table->no_parent = -1;
+    }
+    int32_t last = 0;
+    for (size_t i = 0; i < run->regions.count && !table->has_own_ids; i++) {
+        if (table->id_of_region[i] < 0)
+            table->id_of_region[i] = last = next_free_id(&taken, last + 1);
+    }
+    intern_free(&taken);
+}
+
+static int32_t id_of_path(const struct sis_table *table, uint32_t path)
+{
+    return path == RUN_NONE ? table->no_parent : table->id_of_region[table->run->paths.items[path].region];
+}
+
+static void place_paths(struct sis_table *table)
+{
+    struct intern pairs = {0};
+    for (uint32_t path = 0; path < table->run->paths.count; path++) {
+        uint32_t parent = table->run->paths.items[path].parent;
+        uint32_t outer = parent == RUN_NONE ? RUN_NONE : table->places[parent].probe;
+        const int32_t ids[] = {id_of_path(table, path), id_of_path(table, outer)};
+        table->places[path] =
+            (struct sis_place){ids[0] >= 0 ? path : outer, outer, intern_add(&pairs, ids, sizeof ids), RUN_NONE};
+        table->row_of_pair[path] = RUN_NONE;
+    }
+    intern_free(&pairs);
+}
+
+static void choose_columns(struct sis_table *table)
+{
+    for (; table->column_count < SIS_FIXED_COLUMNS; table->column_count++)
+        table->headings[table->column_count] = sis_columns[table->column_count].heading;
+    for (size_t i = 0; i < table->run->counters.count; i++) {
+        const char *name = table->run->counters.items[i].name;
+        size_t column = SIS_UTIME;
+        while (column < SIS_FIXED_COLUMNS && strcmp(sis_columns[column].counter.name, name) != 0)
+            column++;
+        table->column_of_counter[i] = column = column < SIS_FIXED_COLUMNS ? column : table->column_count;
+        if (column == SIS_MOST_COLUMNS)
+            report_warning("a log holds at most %d hardware counters, so one is left out; use -f csv",
+                           SIS_MOST_COLUMNS - SIS_FIXED_COLUMNS);
+        else if (column == table->column_count)
+            table->headings[table->column_count++] = name;
+    }
+}
+
+static bool has_twins(const struct sis_table *table)
+{
+    struct intern nodes = {0};
+    for (size_t i = 0; i < table->run->processes.count; i++)
+        intern_add(&nodes, &table->node_of_process[i], sizeof(uint32_t));
+    bool found = intern_count(&nodes) < table->run->processes.count;
+    intern_free(&nodes);
+    return found;
+}
+
+static void number_by_rank(struct sis_table *table)
+{
+    table->has_chosen_nodes = false;
+    for (size_t i = 0; i < table->run->processes.count; i++)
+        table->node_of_process[i] = table->run->processes.items[i].pe;
+}
+
+static void number_processes(struct sis_table *table)
+{
+    number_by_rank(table);
+    ARRAY_FOR(fact, table->run->facts) {
+        long long node = 0;
+        if (fact->process == RUN_NONE || strcmp(fact->name, SIS_FACT_NODE) != 0 ||
+            !parse_integer(fact->value, 0, INT32_MAX, &node))
+            continue;
+        table->node_of_process[fact->process] = (uint32_t)node;
+        table->has_chosen_nodes = true;
+    }
+    if (!table->has_chosen_nodes || !has_twins(table))
+        return;
+    report_warning("sis_set_node gave several processes one id, so the logs have their ranks instead");
+    number_by_rank(table);
+}
+
+void sis_table_start(struct sis_table *table, const struct model *model)
+{
+    const struct run *run = &model->run;
+    *table = (struct sis_table){.run = run,
+                                .id_of_region = xcalloc(run->regions.count, sizeof(int32_t)),
+                                .node_of_process = xcalloc(run->processes.count, sizeof(uint32_t)),
+                                .column_of_counter = xcalloc(run->counters.count, sizeof(size_t)),
+                                .places = xcalloc(run->paths.count, sizeof(struct sis_place)),
+                                .row_of_pair = xcalloc(run->paths.count, sizeof(uint32_t))};
+    number_regions(table);
+    place_paths(table);
+    choose_columns(table);
+    number_processes(table);
+}
+
+static int group_of(const struct run_region *region, bool is_top)
+{
+    if (sis_is_module(region->module))
+        return sis_group_of(region->module);
+    if (region->kind == KIND_SUBPROGRAM)
+        return is_top ? CODE_P : CODE_Y;
+    if (kind_group(region->kind) == GROUP_MPI)
+        return region->kind == KIND_MPI_SYSTEM ? CODE_MPISTARTUP : CODE_MPIALL;
+    /* A kind does not tell reading from writing. */
+    for (int group = 0; group < CODE_REGION_LIMIT && region->kind != KIND_IO; group++) {
+        if (code_region(group) != NULL && (int32_t)code_region(group)->kind == region->kind)
+            return group;
+    }
+    return kind_group(region->kind) == GROUP_OMP ? CODE_OMPALL : CODE_A;
+}
+
+/* The row of the probe at PATH, or NULL if it is none of THREAD's: a worker only continues its master's probes. */
+static struct sis_row *row_at(const struct sis_table *table, uint32_t path, uint32_t thread)
+{
+    if (path == RUN_NONE || table->places[path].thread != thread)
+        return NULL;
+    return &table->rows.items[table->row_of_pair[table->places[path].pair]];
+}
+
+static void add_calls(struct sis_table *table, const struct run_profile *entry)
+{
+    struct sis_place *place = &table->places[entry->path];
+    if (table->row_of_pair[place->pair] == RUN_NONE) {
+        uint32_t region = table->run->paths.items[entry->path].region;
+        struct sis_row row = {.id = id_of_path(table, entry->path),
+                              .parent = id_of_path(table, place->outer),
+                              .group = group_of(&table->run->regions.items[region], place->outer == RUN_NONE)};
+        for (size_t column = SIS_UTIME; column < SIS_MOST_COLUMNS; column++)
+            row.figures[column] = SIS_NOT_COUNTED;
+        table->row_of_pair[place->pair] = (uint32_t)table->rows.count;
+        ARRAY_PUSH(table->rows, row);
+        ARRAY_PUSH(table->regions, region);
+        ARRAY_PUSH(table->last_added, 0);
+    }
+    place->thread = entry->thread;
+    row_at(table, entry->path, entry->thread)->calls += entry->calls;
+    struct sis_row *outer = row_at(table, place->outer, entry->thread);
+    if (outer != NULL)
+        outer->subs += entry->calls;
+}
+
+/* Add a figure of PATH to the counted rows around it; once, however often recursion has put one there. */
+static void add_figure(struct sis_table *table, uint32_t thread, uint32_t path, size_t column, double value)
+{
+    table->turn++;
+    for (path = table->places[path].probe; path != RUN_NONE; path = table->places[path].outer) {
+        struct sis_row *row = row_at(table, path, thread);
+        if (row == NULL || row->figures[column] == SIS_NOT_COUNTED ||
+            table->last_added.items[row - table->rows.items] == table->turn)
+            continue;
+        table->last_added.items[row - table->rows.items] = table->turn;
+        row->figures[column] += value * (column < SIS_FIXED_COLUMNS ? sis_columns[column].scale : 1);
+    }
+}
+
+static size_t first_count(const struct run *run, uint32_t thread)
+{
+    size_t low = 0;
+    for (size_t high = run->counts.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (run->counts.items[middle].thread < thread)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void add_counts(struct sis_table *table, uint32_t thread)
+{
+    const struct run *run = table->run;
+    for (size_t i = first_count(run, thread); i < run->counts.count && run->counts.items[i].thread == thread; i++) {
+        const struct run_count *count = &run->counts.items[i];
+        size_t column = table->column_of_counter[count->counter];
+        struct sis_row *row = row_at(table, count->path, thread);
+        if (column == SIS_MOST_COLUMNS)
+            continue;
+        if (row != NULL)
+            row->figures[column] = fmax(row->figures[column], 0);
+        /* Linux never swaps a process out as a whole. */
+        if (row != NULL && column == SIS_MAJFLT)
+            row->figures[SIS_NSWAP] = fmax(row->figures[SIS_NSWAP], 0);
+        add_figure(table, thread, count->path, column, count->value);
+    }
+}
+
+void sis_table_fill(struct sis_table *table, const struct model_thread *thread)
+{
+    const struct run_profile *profile = table->run->profile.items;
+    table->rows.count = table->regions.count = table->last_added.count = 0;
+    for (size_t i = thread->first_profile; i < thread->end_profile; i++) {
+        if (table->places[profile[i].path].probe == profile[i].path)
+            add_calls(table, &profile[i]);
+    }
+    for (size_t i = thread->first_profile; i < thread->end_profile; i++)
+        add_figure(table, thread->row, profile[i].path, SIS_WTIME, profile[i].time);
+    add_counts(table, thread->row);
+    for (size_t i = thread->first_profile; i < thread->end_profile; i++) {
+        struct sis_place *place = &table->places[profile[i].path];
+        table->row_of_pair[place->pair] = place->thread = RUN_NONE;
+    }
+}
+
+void sis_table_free(struct sis_table *table)
+{
+    free(table->id_of_region);
+    free(table->node_of_process);
+    free(table->column_of_counter);
+    free(table->places);
+    free(table->row_of_pair);
+    ARRAY_FREE(table->rows);
+    ARRAY_FREE(table->regions);
+    ARRAY_FREE(table->last_added);
+}
+
+struct sis_figure sis_figure(const struct sis_row *row, size_t column)
+{
+    struct sis_figure figure;
+    const int32_t numbers[] = {[SIS_ID] = row->id, [SIS_PARENT] = row->parent, [SIS_GROUP] = row->group};
+    if (column < SIS_CALLS)
+        snprintf(figure.text, sizeof figure.text, "%" PRId32, numbers[column]);
+    else if (column < SIS_WTIME)
+        snprintf(figure.text, sizeof figure.text, "%" PRIu64, column == SIS_CALLS ? row->calls : row->subs);
+    else
+        snprintf(figure.text, sizeof figure.text, "%.0f", row->figures[column]);
+    return figure;
+}

@@ -1,0 +1,31 @@
+#include "libpat-c/store/sis/due.h"
+
+#include "libpat-c/store/sis/probe.h"
+#include "rif/base/message.h"
+#include "rif/base/sibling.h"
+
+#include <unistd.h>
+
+const char *sis_fact(const struct run *run, const char *name)
+{
+    ARRAY_FOR(fact, run->facts) {
+        if (strcmp(fact->name, name) == 0)
+            return fact->value;
+    }
+    return NULL;
+}
+
+void sis_write_due_logs(const struct run *run, const char *spool)
+{
+    if (sis_fact(run, SIS_FACT_FOLDER) == NULL || sis_fact(run, SIS_FACT_WRITTEN) != NULL || run_is_running(run))
+        return;
+    char *reporter = sibling_path("pat_report");
+    const char *const words[] = {reporter, SIS_LOGS_OPTION, "--", spool, NULL};
+    int status = 0, cause = sibling_run(words, STDERR_FILENO, &status);
+    if (cause != 0)
+        report_warning("cannot run %s: %s", reporter, strerror(cause));
+    if (cause != 0 || status != 0)
+        report_warning(
+            "no SISPROFILING logs were written; make them from the result with `pat_report -f sis -o FOLDER`");
+    free(reporter);
+}

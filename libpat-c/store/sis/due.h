@@ -1,0 +1,14 @@
+/* The logs that a run has asked for. */
+#ifndef PAT_STORE_SIS_DUE_H
+#define PAT_STORE_SIS_DUE_H
+
+#include "libpat-c/store/run.h"
+
+/* The value of the first of RUN's facts with this NAME, or NULL. */
+const char *sis_fact(const struct run *run, const char *name);
+
+/* Have pat_report write the logs of RUN, which lies in SPOOL, unless it asked for none or sis_exit() wrote them. A
+ * failure costs a warning. */
+void sis_write_due_logs(const struct run *run, const char *spool);
+
+#endif
