@@ -2,6 +2,7 @@
 #include "analyzers/cmd/scalea.h"
 #include "analyzers/export/format.h"
 #include "analyzers/model/ranks.h"
+#include "analyzers/model/recorded.h"
 #include "analyzers/text/facts.h"
 #include "analyzers/text/pivot_table.h"
 #include "analyzers/text/ranking.h"
@@ -149,7 +150,7 @@ static void fill_in_defaults(struct request *request)
         query_add_keys(query, keep_list(request, "function"));
     if (query->datum_count == 0)
         query_add_data(query, keep_list(request, "time%,time,incl_time,calls"));
-    query->sort = request->sort ? query_datum(request->sort) : query->data[0].kind;
+    query->sort = request->sort ? query_datum(request->sort).kind : query->data[0].kind;
     query->qualified = request->is_text;
 }
 
@@ -185,7 +186,11 @@ static bool write_report(const struct model *model, const struct request *reques
         warn_of_losses(model);
     struct pivot pivot = {0};
     if ((format.traits & FORMAT_TABLE) != 0) {
-        pivot_start(&pivot, model, &request->query);
+        struct query query = request->query;
+        struct datum sort = {query.sort, request->sort};
+        if (!query_bind(&query, request->sort ? &sort : NULL, model))
+            return false;
+        pivot_start(&pivot, model, &query);
         pivot_sum(&pivot, job.scope, NULL);
         job.pivot = &pivot;
         if (!request->is_text && pivot.rows.count == 0)

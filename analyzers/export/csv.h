@@ -1,9 +1,10 @@
-/* A pivot as comma-separated values: a header, then the keys and data of each row. */
+/* A pivot as comma- or tab-separated values: a header, then the keys and data of each row. */
 #ifndef PAT_EXPORT_CSV_H
 #define PAT_EXPORT_CSV_H
 
 #include "analyzers/export/format.h"
 
 bool export_csv(const struct export_job *job);
+bool export_tsv(const struct export_job *job);
 
 #endif

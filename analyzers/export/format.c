@@ -19,6 +19,7 @@ static bool export_text(const struct export_job *job)
 static const struct format formats[] = {
     {"text", FORMAT_TABLE, export_text, NULL},
     {"csv", FORMAT_TABLE, export_csv, NULL},
+    {"tsv", FORMAT_TABLE, export_tsv, NULL},
     {"sis", FORMAT_FOLDER | FORMAT_MAY_PRINT | FORMAT_ONE_RUN, export_sis, NULL},
 };
 

@@ -1,17 +1,18 @@
-/* Parts a run's paths into cells: the paths of one cell agree in every key of a query that is not a number. */
+/* Parts a query's sites into cells: those of one cell agree in every key but run, pe and thread. */
 #ifndef PAT_MODEL_CELLS_H
 #define PAT_MODEL_CELLS_H
 
 #include "analyzers/model/forest.h"
-#include "analyzers/model/model.h"
-#include "analyzers/model/query.h"
+#include "analyzers/model/sites.h"
 
 struct cells {
+    struct sites sites;
     struct intern names;
     struct intern tree;   /* of struct tree_node, whose values are names; empty without a key that needs it */
-    struct intern values; /* for each cell, a number for each key: a node of TREE for a calltree, else a name */
-    uint32_t *of_path;
-    bool *is_outermost; /* for each path: none above it is in its cell */
+    struct intern values; /* for each cell, a number for each key: a node of TREE, a partner, or else a name */
+    uint32_t *of_site;
+    bool *is_outermost; /* for each site: none above it is in its cell */
+    uint32_t *example;  /* for each cell, one of its sites */
 };
 
 void cells_build(struct cells *cells, const struct model *model, const struct query *query);

@@ -14,6 +14,12 @@ static uint32_t second_appearance(const struct intern *tree, uint32_t node, uint
     return RUN_NONE;
 }
 
+uint32_t folding_descend(struct folding *folding, uint32_t node, uint32_t label)
+{
+    uint32_t second = second_appearance(&folding->tree, node, label);
+    return second != RUN_NONE ? second : tree_child(&folding->tree, node, label);
+}
+
 void folding_build(struct folding *folding, const struct model *model)
 {
     const struct run *run = &model->run;
@@ -23,8 +29,8 @@ void folding_build(struct folding *folding, const struct model *model)
         const struct run_path *path = &run->paths.items[i];
         uint32_t parent = path->parent == RUN_NONE ? RUN_NONE : folding->of_path[path->parent];
         uint32_t label = model->labels.of_region[path->region];
-        uint32_t second = uses[label]++ < 2 ? RUN_NONE : second_appearance(&folding->tree, parent, label);
-        folding->of_path[i] = second != RUN_NONE ? second : tree_child(&folding->tree, parent, label);
+        folding->of_path[i] =
+            uses[label]++ < 2 ? tree_child(&folding->tree, parent, label) : folding_descend(folding, parent, label);
     }
     free(uses);
 }

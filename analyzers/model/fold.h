@@ -12,6 +12,8 @@ struct folding {
 };
 
 void folding_build(struct folding *folding, const struct model *model);
+/* The node to which a call of LABEL from NODE leads; it is added if it is new. */
+uint32_t folding_descend(struct folding *folding, uint32_t node, uint32_t label);
 void folding_free(struct folding *folding);
 
 #endif

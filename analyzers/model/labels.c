@@ -92,7 +92,8 @@ void labels_free(struct labels *labels)
 
 uint32_t labels_region(const struct labels *labels, const char *label)
 {
-    return labels->first_region[intern_find(&labels->texts, label, strlen(label))];
+    uint32_t number = intern_find(&labels->texts, label, strlen(label));
+    return number == INTERN_NONE ? RUN_NONE : labels->first_region[number];
 }
 
 /* True if WORD is WHOLE, or what follows one of its "::". */

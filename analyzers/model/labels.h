@@ -19,7 +19,7 @@ static inline const char *label_of(const struct labels *labels, uint32_t region)
     return intern_key(&labels->texts, labels->of_region[region]);
 }
 
-/* The region that has exactly this label, which must be one. */
+/* The region that has exactly this label, or RUN_NONE. */
 uint32_t labels_region(const struct labels *labels, const char *label);
 
 /* True if the user's WORD names REGION, in any letter case: by its label, its bare name or any qualified form. */

@@ -2,6 +2,7 @@
 
 #include "analyzers/model/order.h"
 #include "libpat-c/store/load.h"
+#include "rif/kind.h"
 
 static int compare_threads(const void *left, const void *right)
 {
@@ -17,19 +18,65 @@ static int compare_nodes(const void *left, const void *right)
     return ORDER(((const struct node *)left)->pe, ((const struct node *)right)->pe);
 }
 
+/* Move SPAN on to the rows of TABLE that THREAD has. */
+#define ADVANCE(span, table, row)                                                                                      \
+    for ((span).first = (span).end; (span).end < (table).count && (table).items[(span).end].thread == (row);)          \
+    (span).end++
+
+/* The profile is by far the longest table, so it is searched, not walked. */
+static size_t end_of_profile(const struct run *run, size_t first, uint32_t thread)
+{
+    for (size_t end = run->profile.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (run->profile.items[middle].thread <= thread)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+static void index_details(struct model_thread *thread, const struct run *run)
+{
+    ADVANCE(thread->samples, run->samples, thread->row);
+    ADVANCE(thread->counts, run->counts, thread->row);
+    ADVANCE(thread->messages, run->messages, thread->row);
+    ADVANCE(thread->io, run->io, thread->row);
+}
+
+/* The threads must still be in the order of their rows. */
+static void index_toggles(struct model *model)
+{
+    const struct run *run = &model->run;
+    model->toggles_by_thread = xcalloc(run->toggles.count, sizeof(uint32_t));
+    ARRAY_FOR(toggle, run->toggles)
+        model->threads[toggle->thread].toggles.end++;
+    for (size_t row = 0, first = 0; row < run->threads.count; row++) {
+        size_t count = model->threads[row].toggles.end;
+        model->threads[row].toggles = (struct row_span){first, first};
+        first += count;
+    }
+    for (uint32_t row = 0; row < run->toggles.count; row++)
+        model->toggles_by_thread[model->threads[run->toggles.items[row].thread].toggles.end++] = row;
+}
+
 static void index_threads(struct model *model)
 {
     const struct run *run = &model->run;
     model->threads = xcalloc(run->threads.count, sizeof *model->threads);
-    size_t end = 0;
-    for (uint32_t row = 0; row < run->threads.count; row++) {
-        const struct run_thread *thread = &run->threads.items[row];
-        size_t first = end;
-        while (end < run->profile.count && run->profile.items[end].thread == row)
-            end++;
-        model->threads[row] =
-            (struct model_thread){run->processes.items[thread->process].pe, thread->number, row, first, end};
+    struct model_thread thread = {0};
+    for (; thread.row < run->threads.count; thread.row++) {
+        const struct run_thread *given = &run->threads.items[thread.row];
+        while (given->process >= model->parts.items[thread.run].processes.end)
+            thread.run++;
+        thread.pe = run->processes.items[given->process].pe;
+        thread.number = given->number;
+        thread.first_profile = thread.end_profile;
+        thread.end_profile = end_of_profile(run, thread.first_profile, thread.row);
+        index_details(&thread, run);
+        model->threads[thread.row] = thread;
     }
+    index_toggles(model);
     qsort(model->threads, run->threads.count, sizeof *model->threads, compare_threads);
     model->everything = (struct scope){model->threads, run->threads.count};
 }
@@ -60,24 +107,51 @@ static void index_nodes(struct model *model)
     free(processes);
 }
 
+static bool has_instrumented_code(const struct run *run)
+{
+    ARRAY_FOR(entry, run->profile) {
+        if (!kind_is_library_call(run->regions.items[run->paths.items[entry->path].region].kind))
+            return true;
+    }
+    return false;
+}
+
+static void free_index(struct model *model)
+{
+    labels_free(&model->labels);
+    free(model->threads);
+    free(model->toggles_by_thread);
+    ARRAY_FREE(model->nodes);
+}
+
+void model_index(struct model *model)
+{
+    free_index(model);
+    if (model->parts.count == 0)
+        ARRAY_PUSH(model->parts, (struct model_part){model->path, {0, model->run.processes.count}});
+    if (model->window.to == 0)
+        model->window = WHOLE_RUN;
+    model->is_timed_by_samples = model->run.samples.count > 0 && !has_instrumented_code(&model->run);
+    labels_build(&model->labels, &model->run);
+    index_threads(model);
+    index_nodes(model);
+}
+
 bool model_load(struct model *model, const char *path)
 {
     model->path = xstrdup(path);
     if (!run_load(path, &model->run, NULL))
         return false;
-    labels_build(&model->labels, &model->run);
-    index_threads(model);
-    index_nodes(model);
+    model_index(model);
     return true;
 }
 
 void model_free(struct model *model)
 {
+    free_index(model);
     free(model->path);
     run_free(&model->run);
-    labels_free(&model->labels);
-    free(model->threads);
-    ARRAY_FREE(model->nodes);
+    ARRAY_FREE(model->parts);
     *model = (struct model){0};
 }
 
@@ -95,6 +169,11 @@ struct totals model_totals(const struct model *model, struct scope scope)
         for (size_t row = thread->first_profile; row < thread->end_profile; row++) {
             totals.calls += model->run.profile.items[row].calls;
             totals.time += model->run.profile.items[row].time;
+        }
+        for (size_t row = thread->samples.first; model->is_timed_by_samples && row < thread->samples.end; row++) {
+            if (model->run.samples.items[row].path == RUN_NONE)
+                totals.time +=
+                    (double)model->run.samples.items[row].count * model_process(model, thread)->sample_period;
         }
     }
     return totals;

@@ -3,11 +3,19 @@
 #define PAT_MODEL_MODEL_H
 
 #include "analyzers/model/labels.h"
+#include "analyzers/model/window.h"
+
+struct row_span {
+    size_t first, end;
+};
 
 struct model_thread {
     uint32_t pe, number;
-    uint32_t row;                      /* in the run's threads */
-    size_t first_profile, end_profile; /* its rows of the run's profile */
+    uint32_t row;                                  /* in the run's threads */
+    size_t first_profile, end_profile;             /* its rows of the run's profile */
+    struct row_span samples, counts, messages, io; /* and of these tables */
+    struct row_span toggles;                       /* of the model's TOGGLES_BY_THREAD */
+    uint32_t run;                                  /* which of the model's parts */
 };
 
 /* The threads that a question is about, sorted by pe and number: the whole run's, or one node's. */
@@ -23,15 +31,25 @@ struct node {
     struct scope scope;
 };
 
+/* One of the runs that a model sums. */
+struct model_part {
+    const char *path;
+    struct row_span processes;
+};
+
 struct model {
     char *path;
     struct run run;
     struct labels labels;
     struct model_thread *threads;
     struct scope everything;
-    ARRAY(struct node) nodes; /* sorted by pe; never empty */
-    int64_t start;            /* of the first process, in nanoseconds since 1970 */
-    double elapsed;           /* wall time of the process that ran longest */
+    ARRAY(struct node) nodes;       /* sorted by pe; never empty */
+    int64_t start;                  /* of the first process, in nanoseconds since 1970 */
+    double elapsed;                 /* wall time of the process that ran longest */
+    ARRAY(struct model_part) parts; /* never empty */
+    uint32_t *toggles_by_thread;    /* rows of the run's toggles */
+    bool is_timed_by_samples;       /* no code was instrumented, so samples outside all regions stand for time */
+    struct window window;           /* that the figures are of */
 };
 
 /* Sums over a scope. */
@@ -42,10 +60,17 @@ struct totals {
 
 /* Fill the zeroed MODEL from a result or spool. False: an error was reported. The caller frees MODEL either way. */
 bool model_load(struct model *model, const char *path);
+/* For those who change the model's run, or fill it and the path themselves: work out the rest anew. Scopes go stale. */
+void model_index(struct model *model);
 void model_free(struct model *model);
 
 /* NULL if the run has no such node. */
 const struct node *model_node(const struct model *model, uint32_t pe);
 struct totals model_totals(const struct model *model, struct scope scope);
+
+static inline const struct run_process *model_process(const struct model *model, const struct model_thread *thread)
+{
+    return &model->run.processes.items[model->run.threads.items[thread->row].process];
+}
 
 #endif

@@ -1,166 +1,110 @@
 #include "analyzers/model/pivot.h"
 
+#include "analyzers/model/booking.h"
 #include "analyzers/model/order.h"
+#include "analyzers/model/ranks.h"
 #include "analyzers/model/sort.h"
 
-#include <string.h>
-
-/* Sums for the threads that agree in the keys pe and thread. Its work is linear in their rows, however many other paths
- * the run has. */
-struct slice {
-    struct figures *of_path, *of_cell;
-    bool *path_is_listed, *cell_is_listed;
-    const struct model_thread **last_visitor; /* of each path */
-    ARRAY(uint32_t) paths;                    /* with all that stand above them; a parent precedes its children */
-    ARRAY(uint32_t) cells;
+/* A thread, with 0 for a run, pe or number that is no key. */
+struct placed {
+    uint32_t run, pe, number;
+    const struct model_thread *thread;
 };
 
-void figures_add(struct figures *sum, const struct figures *part)
+static int compare_places(const struct placed *one, const struct placed *other)
 {
-    sum->calls += part->calls;
-    sum->time += part->time;
-    sum->incl_time += part->incl_time;
-    sum->time_is_estimated |= part->time_is_estimated;
-    sum->incl_time_is_estimated |= part->incl_time_is_estimated;
-    sum->has_workers |= part->has_workers;
-    sum->is_measured |= part->is_measured;
-}
-
-static void list_path(struct slice *slice, const struct run *run, uint32_t path)
-{
-    size_t first = slice->paths.count;
-    for (; path != RUN_NONE && !slice->path_is_listed[path]; path = run->paths.items[path].parent) {
-        slice->path_is_listed[path] = true;
-        ARRAY_PUSH(slice->paths, path);
-    }
-    for (size_t last = slice->paths.count; first + 1 < last; first++, last--) {
-        uint32_t inner = slice->paths.items[first];
-        slice->paths.items[first] = slice->paths.items[last - 1];
-        slice->paths.items[last - 1] = inner;
-    }
-}
-
-static void add_thread(struct slice *slice, const struct run *run, const struct model_thread *thread)
-{
-    for (size_t row = thread->first_profile; row < thread->end_profile; row++) {
-        const struct run_profile *entry = &run->profile.items[row];
-        if (!slice->path_is_listed[entry->path])
-            list_path(slice, run, entry->path);
-        uint32_t parent = run->paths.items[entry->path].parent;
-        if (parent != RUN_NONE && slice->last_visitor[parent] != thread)
-            slice->of_path[parent].has_workers = true;
-        slice->last_visitor[entry->path] = thread;
-        struct figures figures = {
-            .calls = entry->calls,
-            .time = entry->time,
-            .incl_time = entry->time,
-            .time_is_estimated = (entry->flags & (PROFILE_ESTIMATED | PROFILE_OWN_ESTIMATED)) != 0,
-            .incl_time_is_estimated = (entry->flags & PROFILE_ESTIMATED) != 0,
-            .is_measured = true,
-        };
-        figures_add(&slice->of_path[entry->path], &figures);
-    }
-}
-
-/* Children first, so that each path has its whole inclusive time when its turn comes. */
-static void move_paths_to_cells(struct slice *slice, struct pivot *pivot)
-{
-    for (; slice->paths.count > 0; slice->paths.count--) {
-        uint32_t path = ARRAY_LAST(slice->paths);
-        struct figures figures = slice->of_path[path];
-        slice->of_path[path] = (struct figures){0};
-        slice->path_is_listed[path] = false;
-
-        uint32_t parent = pivot->model->run.paths.items[path].parent;
-        struct figures *above = parent == RUN_NONE ? &pivot->total : &slice->of_path[parent];
-        above->incl_time += figures.incl_time;
-        above->has_workers |= figures.has_workers;
-        if (parent == RUN_NONE || !above->is_measured)
-            above->incl_time_is_estimated |= figures.incl_time_is_estimated;
-        pivot->total.calls += figures.calls;
-
-        if (!pivot->cells.is_outermost[path]) {
-            figures.incl_time = 0;
-            figures.incl_time_is_estimated = false;
-        }
-        uint32_t cell = pivot->cells.of_path[path];
-        figures_add(&slice->of_cell[cell], &figures);
-        if (!slice->cell_is_listed[cell])
-            ARRAY_PUSH(slice->cells, cell);
-        slice->cell_is_listed[cell] = true;
-    }
-}
-
-static void move_cells_to_rows(struct slice *slice, struct pivot *pivot, const struct model_thread *place,
-                               const char *first_name)
-{
-    ARRAY_FOR(cell, slice->cells) {
-        struct pivot_row row = {*cell, place->pe, place->number, slice->of_cell[*cell]};
-        if (first_name == NULL || strcmp(pivot_name(pivot, &row, 0), first_name) == 0)
-            ARRAY_PUSH(pivot->rows, row);
-        slice->of_cell[*cell] = (struct figures){0};
-        slice->cell_is_listed[*cell] = false;
-    }
-    slice->cells.count = 0;
-}
-
-static int compare_places(const struct model_thread *one, const struct model_thread *other)
-{
+    if (one->run != other->run)
+        return ORDER(one->run, other->run);
     return one->pe != other->pe ? ORDER(one->pe, other->pe) : ORDER(one->number, other->number);
 }
 
-/* The row decides last, so that sums are made in one order on every machine. */
+/* The scope's order decides last, so that ranks stay together and sums are made in one order on every machine. */
 static int compare_threads(const void *left, const void *right)
 {
-    const struct model_thread *one = left;
-    const struct model_thread *other = right;
+    const struct placed *one = left;
+    const struct placed *other = right;
     int order = compare_places(one, other);
-    return order != 0 ? order : ORDER(one->row, other->row);
+    return order != 0 ? order : ORDER(one->thread, other->thread);
 }
 
-/* A copy of the scope's threads, sorted into slices, with 0 for a pe or number that is no key. */
-static struct model_thread *place_threads(const struct query *query, struct scope scope)
+/* The scope's threads, sorted into slices. */
+static struct placed *place_threads(const struct query *query, struct scope scope)
 {
-    struct model_thread *threads = xcalloc(scope.thread_count, sizeof *threads);
+    struct placed *places = xcalloc(scope.thread_count, sizeof *places);
     for (size_t i = 0; i < scope.thread_count; i++) {
-        threads[i] = scope.threads[i];
-        threads[i].pe = query_has_key(query, KEY_PE) ? threads[i].pe : 0;
-        threads[i].number = query_has_key(query, KEY_THREAD) ? threads[i].number : 0;
+        const struct model_thread *thread = &scope.threads[i];
+        places[i] = (struct placed){query_has_key(query, KEY_RUN) ? thread->run : 0,
+                                    query_has_key(query, KEY_PE) ? thread->pe : 0,
+                                    query_has_key(query, KEY_THREAD) ? thread->number : 0, thread};
     }
-    qsort(threads, scope.thread_count, sizeof *threads, compare_threads);
-    return threads;
+    qsort(places, scope.thread_count, sizeof *places, compare_threads);
+    return places;
+}
+
+/* Over how many ranks the rows are spread, for each value of the key run. The caller frees the list. */
+static uint32_t *count_ranks(const struct pivot *pivot, struct scope scope)
+{
+    size_t runs = pivot->model->parts.count;
+    uint32_t *ranks = xcalloc(runs, sizeof *ranks);
+    if (query_has_key(&pivot->query, KEY_PE)) {
+        for (size_t i = 0; i < runs; i++)
+            ranks[i] = 1;
+    } else if (runs == 1 || !query_has_key(&pivot->query, KEY_RUN)) {
+        ranks[0] = (uint32_t)scope_rank_count(pivot->model, scope);
+    } else {
+        for (const struct model_thread *thread = scope.threads; thread < scope.threads + scope.thread_count; thread++)
+            ranks[thread->run] +=
+                thread == scope.threads || thread[-1].pe != thread->pe || thread[-1].run != thread->run;
+    }
+    return ranks;
+}
+
+static bool agree(const struct pivot *pivot, const struct pivot_row *one, const struct pivot_row *other, size_t keys)
+{
+    for (size_t key = 0; key < keys; key++) {
+        if (pivot_value(pivot, one, key) != pivot_value(pivot, other, key))
+            return false;
+    }
+    return true;
+}
+
+static void set_bases(struct pivot *pivot)
+{
+    size_t keys = pivot->query.is_relative ? query_last_column(&pivot->query) : 0;
+    struct pivot_row *rows = pivot->rows.items;
+    for (size_t first = 0, end = 0; first < pivot->rows.count; first = end) {
+        double time = 0;
+        uint64_t samples = 0;
+        for (; end < pivot->rows.count && agree(pivot, &rows[first], &rows[end], keys); end++) {
+            time += rows[end].figures.time;
+            rows[end].figures.cum_samples = samples += rows[end].figures.samples;
+        }
+        for (size_t i = first; i < end && keys > 0; i++) {
+            rows[i].figures.time_base = time;
+            rows[i].figures.sample_base = samples;
+        }
+    }
 }
 
 void pivot_sum(struct pivot *pivot, struct scope scope, const char *first_name)
 {
-    const struct run *run = &pivot->model->run;
-    size_t cell_count = intern_count(&pivot->cells.values);
-    struct slice slice = {.of_path = xcalloc(run->paths.count, sizeof(struct figures)),
-                          .of_cell = xcalloc(cell_count, sizeof(struct figures)),
-                          .path_is_listed = xcalloc(run->paths.count, sizeof(bool)),
-                          .last_visitor = xcalloc(run->paths.count, sizeof(void *)),
-                          .cell_is_listed = xcalloc(cell_count, sizeof(bool))};
-    pivot->rows.count = 0;
-    pivot->total = (struct figures){.is_measured = true};
-    struct model_thread *threads = place_threads(&pivot->query, scope);
-    for (size_t i = 0; i < scope.thread_count; i++) {
-        add_thread(&slice, run, &threads[i]);
-        if (i + 1 < scope.thread_count && compare_places(&threads[i], &threads[i + 1]) == 0)
-            continue;
-        move_paths_to_cells(&slice, pivot);
-        move_cells_to_rows(&slice, pivot, &threads[i], first_name);
+    pivot->scope = scope;
+    struct tally tally;
+    tally_start(&tally, pivot);
+    struct placed *places = place_threads(&pivot->query, scope);
+    uint32_t *ranks = count_ranks(pivot, scope);
+    for (const struct placed *place = places, *end = places + scope.thread_count; place < end; place++) {
+        book_thread(&tally, place->thread);
+        if (place + 1 == end || compare_places(place, place + 1) != 0)
+            tally_end_slice(&tally, (struct pivot_row){.run = place->run, .pe = place->pe, .thread = place->number},
+                            ranks[place->run], first_name);
     }
-    pivot->total.time = pivot->total.incl_time;
-    pivot->total.time_is_estimated = pivot->total.incl_time_is_estimated;
-    free(threads);
-    free(slice.of_path);
-    free(slice.of_cell);
-    free(slice.path_is_listed);
-    free(slice.last_visitor);
-    free(slice.cell_is_listed);
-    ARRAY_FREE(slice.paths);
-    ARRAY_FREE(slice.cells);
+    tally_end(&tally, scope);
+    free(ranks);
+    free(places);
+    tally_free(&tally);
     sort_rows(pivot);
+    set_bases(pivot);
 }
 
 void pivot_start(struct pivot *pivot, const struct model *model, const struct query *query)
@@ -173,18 +117,28 @@ void pivot_free(struct pivot *pivot)
 {
     cells_free(&pivot->cells);
     ARRAY_FREE(pivot->rows);
+    ARRAY_FREE(pivot->counts);
 }
 
 uint32_t pivot_value(const struct pivot *pivot, const struct pivot_row *row, size_t key)
 {
-    if (pivot->query.keys[key].kind == KEY_PE)
+    switch (pivot->query.keys[key].kind) {
+    case KEY_RUN:
+        return row->run;
+    case KEY_PE:
         return row->pe;
-    return pivot->query.keys[key].kind == KEY_THREAD ? row->thread : cells_value(&pivot->cells, row->cell, key);
+    case KEY_THREAD:
+        return row->thread;
+    default:
+        return cells_value(&pivot->cells, row->cell, key);
+    }
 }
 
 const char *pivot_name(const struct pivot *pivot, const struct pivot_row *row, size_t key)
 {
     uint32_t value = pivot_value(pivot, row, key);
+    if (pivot->query.keys[key].kind == KEY_RUN)
+        return pivot->model->parts.items[value].path;
     bool is_path = pivot->query.keys[key].kind == KEY_CALLTREE;
     return intern_key(&pivot->cells.names, is_path ? tree_node(&pivot->cells.tree, value).value : value);
 }
@@ -198,31 +152,30 @@ size_t pivot_depth(const struct pivot *pivot, const struct pivot_row *row, size_
     return depth;
 }
 
+const struct site *pivot_site(const struct pivot *pivot, const struct pivot_row *row)
+{
+    return &pivot->cells.sites.all.items[pivot->cells.example[row->cell]];
+}
+
 void pivot_spell(const struct pivot *pivot, const struct pivot_row *row, size_t key, struct text *text)
 {
-    if (key_is_number(&pivot->query.keys[key]))
-        text_printf(text, "%u", pivot_value(pivot, row, key));
-    else if (pivot->query.keys[key].kind == KEY_CALLTREE)
-        tree_spell(&pivot->cells.tree, &pivot->cells.names, pivot_value(pivot, row, key), text);
-    else
+    uint32_t value = pivot_value(pivot, row, key);
+    if (pivot->query.keys[key].kind == KEY_CALLTREE)
+        tree_spell(&pivot->cells.tree, &pivot->cells.names, value, text);
+    else if (!key_is_number(&pivot->query.keys[key]))
         text_add_string(text, pivot_name(pivot, row, key));
+    else if (value != RUN_NONE)
+        text_printf(text, "%u", value);
 }
 
-double pivot_datum(const struct pivot *pivot, const struct figures *figures, enum datum_kind datum)
+void pivot_spell_column(const struct pivot *pivot, const struct pivot_row *row, size_t first, struct text *text)
 {
-    switch (datum) {
-    case DATUM_CALLS:
-        return (double)figures->calls;
-    case DATUM_INCL_TIME:
-        return figures->incl_time;
-    case DATUM_TIME_PERCENT:
-        return pivot->total.time > 0 ? 100 * figures->time / pivot->total.time : 0;
-    default:
-        return figures->time;
+    for (size_t key = first, end = query_column_end(&pivot->query, first); key < end; key++) {
+        if (key > first)
+            text_add_char(text, ':');
+        if (row != NULL)
+            pivot_spell(pivot, row, key, text);
+        else
+            text_add_string(text, pivot->query.keys[key].spelling);
     }
-}
-
-bool pivot_has_data(const struct pivot *pivot, const struct pivot_row *row)
-{
-    return row->figures.is_measured || query_has_datum(&pivot->query, DATUM_INCL_TIME);
 }

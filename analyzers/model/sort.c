@@ -2,6 +2,7 @@
 
 #include "analyzers/model/order.h"
 
+#include <math.h>
 #include <string.h>
 
 struct tree_weights {
@@ -34,14 +35,28 @@ static uint32_t *count_up(size_t count)
     return numbers;
 }
 
+/* A figure that is missing counts as 0. A cumulative one is known only after the sort, and follows the samples. */
+static double weight_of(const struct pivot *pivot, const struct pivot_row *row, enum datum_kind datum)
+{
+    double weight = pivot_datum(pivot, &row->figures, datum == DATUM_CUM_SAMPLE_PERCENT ? DATUM_SAMPLES : datum);
+    return isnan(weight) ? 0 : weight;
+}
+
+static enum datum_kind own_part(enum datum_kind datum)
+{
+    if (datum == DATUM_INCL_SAMPLES)
+        return DATUM_SAMPLES;
+    return datum == DATUM_INCL_TIME || datum == DATUM_INCL_TIME_PERCENT ? DATUM_TIME : datum;
+}
+
 /* A path follows its parent; among siblings, the one with the most beneath it leads. */
 static void weigh_paths(const struct pivot *pivot, size_t key, double *of_row)
 {
     uint32_t count = intern_count(&pivot->cells.tree);
     struct tree_weights weights = {&pivot->cells, xcalloc(count, sizeof(double))};
-    enum datum_kind datum = pivot->query.sort == DATUM_INCL_TIME ? DATUM_TIME : pivot->query.sort;
+    enum datum_kind datum = own_part(pivot->query.sort);
     ARRAY_FOR(row, pivot->rows)
-        weights.of_node[pivot_value(pivot, row, key)] += pivot_datum(pivot, &row->figures, datum);
+        weights.of_node[pivot_value(pivot, row, key)] += weight_of(pivot, row, datum);
     uint32_t *parents = xcalloc(count, sizeof *parents);
     for (uint32_t node = count; node-- > 0;) {
         parents[node] = tree_node(&pivot->cells.tree, node).parent;
@@ -75,7 +90,7 @@ static void weigh_names(const struct pivot *pivot, size_t key, double *of_row)
             values[earlier] = pivot_value(pivot, row, earlier);
         bool is_last = key + 1 == pivot->query.key_count;
         prefix_of_row[i] = is_last ? i : intern_add(&prefixes, values, (key + 1) * sizeof *values);
-        of_prefix[prefix_of_row[i]] += pivot_datum(pivot, &row->figures, pivot->query.sort);
+        of_prefix[prefix_of_row[i]] += weight_of(pivot, row, pivot->query.sort);
     }
     for (size_t i = 0; i < count; i++)
         of_row[i] = of_prefix[prefix_of_row[i]];
@@ -100,7 +115,9 @@ static int compare_rows(const void *left, const void *right, void *context)
             return order;
         if (of_row[one] != of_row[other])
             return ORDER(of_row[other], of_row[one]);
-        return strcmp(pivot_name(pivot, &rows[one], key), pivot_name(pivot, &rows[other], key));
+        if (key_is_number(&pivot->query.keys[key]))
+            return order;
+        return strverscmp(pivot_name(pivot, &rows[one], key), pivot_name(pivot, &rows[other], key));
     }
     return 0;
 }
@@ -110,10 +127,11 @@ void sort_rows(struct pivot *pivot)
     size_t count = pivot->rows.count;
     struct row_weights weights = {.pivot = pivot};
     for (size_t key = 0; key < pivot->query.key_count; key++) {
-        if (key_is_number(&pivot->query.keys[key]))
+        const struct key *by = &pivot->query.keys[key];
+        if (by->kind == KEY_RUN || (key_is_number(by) && !pivot->query.sorts_numbers))
             continue;
         weights.of_key[key] = xcalloc(count, sizeof(double));
-        (pivot->query.keys[key].kind == KEY_CALLTREE ? weigh_paths : weigh_names)(pivot, key, weights.of_key[key]);
+        (by->kind == KEY_CALLTREE ? weigh_paths : weigh_names)(pivot, key, weights.of_key[key]);
     }
     uint32_t *order = count_up(count);
     qsort_r(order, count, sizeof *order, compare_rows, &weights);

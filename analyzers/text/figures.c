@@ -1,21 +1,73 @@
 #include "analyzers/text/figures.h"
 
-#include <inttypes.h>
+#include "rif/base/file.h"
 
-static const char *mark(struct table *table, bool is_estimated)
+#include <inttypes.h>
+#include <math.h>
+
+static const char *mark(struct table *table, bool is_marked)
 {
-    table->has_estimates |= is_estimated;
-    return is_estimated ? "~" : "";
+    table->has_estimates |= is_marked;
+    return is_marked ? "~" : "";
+}
+
+static bool is_estimated(const struct figures *figures, enum datum_kind datum)
+{
+    if (datum == DATUM_INCL_TIME || datum == DATUM_INCL_TIME_PERCENT)
+        return figures->incl_time_is_estimated;
+    return datum_traits(datum)->source == FROM_TIME && figures->time_is_estimated;
+}
+
+/* Code that only the samples saw has no calls, and its time is its caller's. */
+static bool is_unknown(const struct figures *figures, enum datum_kind datum)
+{
+    enum datum_source source = datum_traits(datum)->source;
+    if (figures->is_measured || source == FROM_SAMPLES)
+        return false;
+    return source == FROM_TIME ? figures->incl_time == 0 && figures->incl_samples > 0
+                               : figures->time_is_sampled || figures->incl_samples > 0;
 }
 
 void table_datum(struct table *table, const struct pivot *pivot, const struct figures *figures, enum datum_kind datum)
 {
     double value = pivot_datum(pivot, figures, datum);
-    bool is_estimated = datum == DATUM_INCL_TIME ? figures->incl_time_is_estimated : figures->time_is_estimated;
-    if (datum == DATUM_CALLS)
-        table_printf(table, "%" PRIu64, figures->calls);
+    enum datum_unit unit = pivot_unit(pivot, datum);
+    if (isnan(value) || is_unknown(figures, datum))
+        table_text(table, "-");
+    else if (unit == UNIT_COUNT)
+        table_printf(table, "%" PRIu64, figures_count(figures, datum));
+    else if (unit == UNIT_OF_COUNTER)
+        table_printf(table, "%.15g", value);
+    else if (figures->time_is_sampled && is_estimated(figures, datum))
+        table_printf(table, "~%.*f", unit == UNIT_PERCENT ? 1 : 6, value);
     else
-        table_printf(table, "%s%.*f", mark(table, is_estimated), datum == DATUM_TIME_PERCENT ? 1 : 6, value);
+        table_printf(table, "%s%.*f", mark(table, is_estimated(figures, datum)), unit == UNIT_PERCENT ? 1 : 6, value);
+}
+
+void table_interval(struct table *table, const struct pivot *pivot, const struct figures *figures)
+{
+    if (figures->samples == 0)
+        table_text(table, "");
+    else
+        table_printf(table, "%.1f-%.1f", pivot_datum(pivot, figures, DATUM_SAMPLE_PERCENT_LOW),
+                     pivot_datum(pivot, figures, DATUM_SAMPLE_PERCENT_HIGH));
+}
+
+void table_source(struct table *table, const struct pivot *pivot, const struct pivot_row *row)
+{
+    const struct run *run = &pivot->model->run;
+    const struct site *site = pivot_site(pivot, row);
+    if (site->region == RUN_NONE) {
+        const char *file = site_file(run, site);
+        bool names_object = *file == '\0' && site->location != RUN_NONE;
+        table_text(table, path_base(names_object ? run->locations.items[site->location].object : file));
+        return;
+    }
+    const struct run_region *region = &run->regions.items[site->region];
+    if (*region->file != '\0' && region->line_start > 0)
+        table_printf(table, "%s:%d", path_base(region->file), region->line_start);
+    else
+        table_text(table, path_base(region->file));
 }
 
 void table_standard_columns(struct table *table)

@@ -6,6 +6,10 @@
 #include "analyzers/text/table.h"
 
 void table_datum(struct table *table, const struct pivot *pivot, const struct figures *figures, enum datum_kind datum);
+/* The 95% confidence interval of samp%, as 41.2-46.8. */
+void table_interval(struct table *table, const struct pivot *pivot, const struct figures *figures);
+/* Where the routine of ROW is defined, as grid.f90:12. */
+void table_source(struct table *table, const struct pivot *pivot, const struct pivot_row *row);
 
 /* The five columns that xtool gives for anything, and a row's cells for them. Figures that are a sum over several rows
  * have no inclusive time, since that would count some moments twice. */

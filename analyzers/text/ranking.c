@@ -2,22 +2,15 @@
 
 #include "analyzers/text/facts.h"
 #include "analyzers/text/figures.h"
-#include "rif/base/file.h"
 
 static const struct query by_function = {
     .keys = {{.kind = KEY_FUNCTION}}, .key_count = 1, .qualified = true, .sort = DATUM_TIME};
 
 static void add_routine(struct table *table, const struct pivot *pivot, const struct pivot_row *row)
 {
-    const struct model *model = pivot->model;
-    const char *label = pivot_name(pivot, row, 0);
-    const struct run_region *region = &model->run.regions.items[labels_region(&model->labels, label)];
-    table_text(table, label);
+    table_text(table, pivot_name(pivot, row, 0));
     table_standard_cells(table, pivot, &row->figures, false);
-    if (*region->file != '\0' && region->line_start > 0)
-        table_printf(table, "%s:%d", path_base(region->file), region->line_start);
-    else
-        table_text(table, path_base(region->file));
+    table_source(table, pivot, row);
 }
 
 static void add_sum(struct table *table, const struct pivot *pivot, const char *name, const struct figures *figures)

@@ -1,0 +1,194 @@
+#include "analyzers/model/recorded.h"
+
+#include "rif/base/message.h"
+#include "rif/base/text.h"
+
+#include <string.h>
+
+#define NO_HARDWARE                                                                                                    \
+    "it comes from the processor's counters, which PAT_RT_HWPC is to choose; this version of PAT cannot read them, "   \
+    "but `perf stat` can"
+#define NO_COUNTS                                                                                                      \
+    "user and system time and page faults are counted for the regions that a program marks with sis_start and "        \
+    "sis_stop"
+#define NO_ARGUMENTS                                                                                                   \
+    "it needs a function traced with `pat_build -T FUNCTION`, which this version of PAT lacks; a program can log a "   \
+    "value with KEPADD, for etool to list"
+#define NO_COMMUNICATION "the communication profiler was off; run again with a c in EXPROF_SWITCHES, or without it"
+#define NO_TIMES "it has no times in a trace; leave out --from and --to"
+
+static bool report_missing(const struct model *model, const char *word, const char *remedy)
+{
+    return report_error("%s did not record '%s': %s", model->path, word, remedy);
+}
+
+static bool has_profiler(const struct model *model, enum run_profiler profiler)
+{
+    ARRAY_FOR(process, model->run.processes) {
+        if ((process->profilers & profiler) != 0)
+            return true;
+    }
+    return false;
+}
+
+static bool used_mpi(const struct model *model)
+{
+    ARRAY_FOR(process, model->run.processes) {
+        if (process->world_size > 0 || process->pe > 0)
+            return true;
+    }
+    return model->run.messages.count > 0;
+}
+
+bool model_has_samples(const struct model *model)
+{
+    ARRAY_FOR(process, model->run.processes) {
+        if (process->sample_period > 0)
+            return window_is_whole(model->window);
+    }
+    return model->run.samples.count > 0;
+}
+
+bool model_needs_samples(const struct model *model, const char *word)
+{
+    if (!window_is_whole(model->window))
+        return report_missing(model, word, NO_TIMES);
+    if (model_has_samples(model))
+        return true;
+    if (!has_profiler(model, PROFILER_EXECUTION))
+        return report_missing(model, word,
+                              "the execution profiler was off; run again with an x in EXPROF_SWITCHES, or without it");
+    return report_missing(model, word,
+                          "sampling was off or not allowed; run again without PAT_RT_RATE and "
+                          "PAT_RT_EXPERIMENT, and heed the program's warnings");
+}
+
+/* A serial run's 0 bytes are a true figure, so a script gets its table. */
+static bool check_messages(const struct model *model, const char *word)
+{
+    if (!used_mpi(model))
+        report_note("%s has no messages for '%s': the program did not use MPI; to record them, build it with `pat_fc "
+                    "mpif90` and start it with mpiexec",
+                    model->path, word);
+    else if (model->run.messages.count == 0 && !has_profiler(model, PROFILER_COMMUNICATION))
+        return report_missing(model, word, NO_COMMUNICATION);
+    return true;
+}
+
+static bool check_key(const struct model *model, const struct key *key)
+{
+    if (key->kind == KEY_ARGUMENT || key->kind == KEY_RETURN)
+        return report_missing(model, key->spelling, NO_ARGUMENTS);
+    if (key->kind == KEY_PARTNER)
+        return check_messages(model, key->spelling);
+    if (key->kind == KEY_TOGGLE && model->run.toggles.count == 0 && window_is_whole(model->window))
+        report_note("%s has no toggles; set one up with KEPTGI, and call KEPTOG before and after the code to be timed",
+                    model->path);
+    if (key->kind == KEY_LINE && !model_has_samples(model))
+        report_note("without samples, all of a region's time stands at its first line");
+    return true;
+}
+
+static bool check_datum(const struct model *model, const struct query *query, const struct datum *datum)
+{
+    enum datum_source source = datum_traits(datum->kind)->source;
+    if (source == FROM_CALLS && model->is_timed_by_samples)
+        report_note("%s has no counts of calls for code that was only sampled; build it with FC=pat_fc", model->path);
+    if (source == FROM_CALLS || source == FROM_TIME)
+        return true;
+    if (source == FROM_HARDWARE)
+        return report_missing(model, datum->spelling, NO_HARDWARE);
+    if (query_has_key(query, KEY_TOGGLE))
+        return report_missing(model, datum->spelling, "toggles have only calls and times; leave out that key");
+    if (source == FROM_SAMPLES)
+        return model_needs_samples(model, datum->spelling);
+    if (source == FROM_MESSAGES)
+        return check_messages(model, datum->spelling);
+    if (!window_is_whole(model->window))
+        return report_missing(model, datum->spelling, NO_TIMES);
+    return source != FROM_IO || model->run.io.count > 0 || has_profiler(model, PROFILER_COMMUNICATION) ||
+           report_missing(model, datum->spelling, NO_COMMUNICATION);
+}
+
+static bool is_hardware_event(const char *word)
+{
+    return strncasecmp(word, "PAPI_", strlen("PAPI_")) == 0 || strchr(word, ':') != NULL;
+}
+
+static bool is_usage_counter(const char *word)
+{
+    static const char *const names[] = {"user_time", "system_time", "minor_faults", "major_faults"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcasecmp(word, names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool bind_counter(const struct model *model, struct datum *datum)
+{
+    const struct run *run = &model->run;
+    for (size_t i = 0; i < run->counters.count; i++) {
+        datum->kind = (enum datum_kind)(DATUM_COUNTER + i);
+        if (strcasecmp(run->counters.items[i].name, datum->spelling) == 0)
+            return true;
+    }
+    if (is_hardware_event(datum->spelling) || is_usage_counter(datum->spelling))
+        return report_missing(model, datum->spelling, is_usage_counter(datum->spelling) ? NO_COUNTS : NO_HARDWARE);
+    const char **names = xcalloc(run->counters.count + 1, sizeof *names);
+    for (size_t i = 0; i < run->counters.count; i++)
+        names[i] = run->counters.items[i].name;
+    query_refuse_datum(datum->spelling, names);
+}
+
+static bool add_datum(struct query *query, struct datum datum)
+{
+    if (query->datum_count == QUERY_LIMIT)
+        return report_error("a table takes at most %d data; name the counters that you want", QUERY_LIMIT);
+    query->data[query->datum_count++] = datum;
+    return true;
+}
+
+/* Beside other data, as in the usual `-d samples,counters`, a run without counters still gives its table. */
+static bool add_all_counters(struct query *query, const struct model *model, const char *word, bool is_alone)
+{
+    const struct run *run = &model->run;
+    if (run->counters.count == 0 && is_alone)
+        return report_missing(model, word, NO_COUNTS);
+    if (run->counters.count == 0)
+        report_warning("%s did not record '%s': " NO_COUNTS, model->path, word);
+    for (size_t i = 0; i < run->counters.count; i++) {
+        if (!add_datum(query, (struct datum){(enum datum_kind)(DATUM_COUNTER + i), run->counters.items[i].name}))
+            return false;
+    }
+    return true;
+}
+
+static bool bind_datum(const struct model *model, const struct query *query, struct datum *datum)
+{
+    return (datum->kind != DATUM_NAMED_COUNTER || bind_counter(model, datum)) && check_datum(model, query, datum);
+}
+
+bool query_bind(struct query *query, const struct datum *sort, const struct model *model)
+{
+    struct query asked = *query;
+    query->datum_count = 0;
+    bool has_others = false;
+    for (size_t i = 0; i < asked.datum_count; i++)
+        has_others |= asked.data[i].kind != DATUM_ALL_COUNTERS;
+    for (struct datum *datum = asked.data; datum < asked.data + asked.datum_count; datum++) {
+        if (!bind_datum(model, query, datum))
+            return false;
+        if (datum->kind == DATUM_ALL_COUNTERS ? !add_all_counters(query, model, datum->spelling, !has_others)
+                                              : !add_datum(query, *datum))
+            return false;
+    }
+    for (size_t i = 0; i < query->key_count; i++) {
+        if (!check_key(model, &query->keys[i]))
+            return false;
+    }
+    struct datum by = sort != NULL ? *sort : query->data[0];
+    bool is_bound = sort == NULL || query_has_datum(query, by.kind) || bind_datum(model, query, &by);
+    query->sort = by.kind;
+    return is_bound;
+}
