@@ -25,8 +25,11 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/event_types.c libpat-c/core/event_types.h \
 	libpat-c/core/events.c libpat-c/core/events.h \
 	libpat-c/core/functions.c libpat-c/core/functions.h \
+	libpat-c/core/job_end.c libpat-c/core/job_end.h \
+	libpat-c/core/launch.c libpat-c/core/launch.h \
 	libpat-c/core/library_calls.c libpat-c/core/library_calls.h \
 	libpat-c/core/literals.c libpat-c/core/literals.h \
+	libpat-c/core/membership.c libpat-c/core/membership.h \
 	libpat-c/core/nodes.c libpat-c/core/nodes.h \
 	libpat-c/core/notice.c libpat-c/core/notice.h \
 	libpat-c/core/pacing.c libpat-c/core/pacing.h \
@@ -47,6 +50,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/transfers.c libpat-c/core/transfers.h \
 	libpat-c/core/watcher.c libpat-c/core/watcher.h \
 	libpat-c/store/spool_format.h \
+	libpat-c/store/spool_parcel.c libpat-c/store/spool_parcel.h \
 	libpat-c/store/spool_writer.c libpat-c/store/spool_writer.h
 
 noinst_LTLIBRARIES += libpat-c/symbols/libsymbols.la

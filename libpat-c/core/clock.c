@@ -1,6 +1,10 @@
 #include "libpat-c/core/clock.h"
 
+#include "libpat-c/core/notice.h"
+#include "libpat-c/core/settings.h"
+
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -13,7 +17,12 @@ struct reading {
     uint64_t tick, nanoseconds;
 };
 
+enum {
+    MILLION = 1000000
+};
+
 bool clock_uses_counter;
+struct clock_skew clock_skew;
 static struct reading first_reading;
 
 static uint64_t nanoseconds_of(clockid_t clock)
@@ -25,7 +34,27 @@ static uint64_t nanoseconds_of(clockid_t clock)
 
 uint64_t clock_nanoseconds(void)
 {
-    return nanoseconds_of(CLOCK_MONOTONIC);
+    uint64_t now = nanoseconds_of(CLOCK_MONOTONIC);
+    if (unlikely(clock_skew.drift != 0))
+        now += (uint64_t)((__int128)now * clock_skew.drift / MILLION);
+    return now + (uint64_t)llabs(clock_skew.offset);
+}
+
+static bool read_skew(void)
+{
+    const char *text = setting_text("PAT_RT_CLOCK_SKEW");
+    if (text == NULL)
+        return false;
+    char *rest = NULL;
+    long long offset = strtoll(text, &rest, 10), drift = *rest == ',' ? strtoll(rest + 1, &rest, 10) : 0;
+    const long long most_offset = (long long)MILLION * MILLION, most_drift = MILLION / 2;
+    if (*rest != '\0' || offset < -most_offset || offset > most_offset || drift < -most_drift || drift > most_drift) {
+        notice("warning: PAT_RT_CLOCK_SKEW=%s is ignored; give MICROSECONDS,PARTS-IN-A-MILLION, such as 2000000,-500",
+               text);
+        return false;
+    }
+    clock_skew = (struct clock_skew){offset * (NANOSECONDS_A_SECOND / MILLION), drift};
+    return true;
 }
 
 #if defined(__x86_64__)
@@ -77,10 +106,10 @@ static struct reading read_both_clocks(void)
 
 void clock_start(struct spool_header *header, bool system_only)
 {
-    header->clock = system_only ? SPOOL_CLOCK_SYSTEM : best_clock();
+    header->clock = read_skew() || system_only ? SPOOL_CLOCK_SYSTEM : best_clock();
     clock_uses_counter = header->clock != SPOOL_CLOCK_SYSTEM;
     first_reading = read_both_clocks();
-    header->start_time = (int64_t)nanoseconds_of(CLOCK_REALTIME);
+    header->start_time = (int64_t)nanoseconds_of(CLOCK_REALTIME) + clock_skew.offset;
     header->start_tick = header->seen_tick = first_reading.tick;
     header->tick_length = (uint64_t)1 << SPOOL_TICK_LENGTH_SHIFT;
 }

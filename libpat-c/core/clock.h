@@ -26,6 +26,14 @@ HOT_INLINE uint64_t clock_counter(void)
 #endif
 }
 
+/* A fault that PAT_RT_CLOCK_SKEW puts into the clock, to try out the alignment of hosts. */
+struct clock_skew {
+    int64_t offset; /* nanoseconds */
+    int64_t drift;  /* parts in a million */
+};
+
+extern INTERNAL struct clock_skew clock_skew;
+
 uint64_t clock_nanoseconds(void);
 
 HOT_INLINE uint64_t clock_now(void)

@@ -1,5 +1,6 @@
 #include "libpat-c/core/destination.h"
 
+#include "libpat-c/core/launch.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/store/spool_writer.h"
@@ -18,12 +19,26 @@ struct refusal {
     int cause;
 };
 
+static char id[40];
+static const char *chosen_folder;
+
+/* The ranks of a job meet in one folder from the start, so that a kill before MPI_Init leaves one run too. The place is
+ * taken if this process is the child of a rank. */
+static bool create_spool(const char *folder)
+{
+    const struct launch *launch = launch_of_process();
+    if (launch->key == 0 || !spool_create_in_job(folder, settings.name, launch->key, launch->rank))
+        return spool_create(folder, settings.name);
+    spool_job->world_size = launch->size;
+    return true;
+}
+
 static bool try_folder(const char *folder, const char *variable, struct refusal *first)
 {
     char inside[PATH_MAX + 2];
     snprintf(inside, sizeof inside, "%s/.", folder);
     errno = ENOENT;
-    if (*folder != '\0' && (spool_header ? access(inside, W_OK | X_OK) == 0 : spool_create(folder, settings.name)))
+    if (*folder != '\0' && (spool_header ? access(inside, W_OK | X_OK) == 0 : create_spool(folder)))
         return true;
     if (first->folder == NULL)
         *first = (struct refusal){*folder ? folder : "the current folder", variable, errno};
@@ -60,7 +75,6 @@ static void add_id(void)
     uint64_t random = 0;
     if (getrandom(&random, sizeof random, GRND_NONBLOCK) != sizeof random)
         random = (uint64_t)getpid();
-    char id[40];
     snprintf(id, sizeof id, "%llx-%016llx", (unsigned long long)time(NULL), (unsigned long long)random);
     spool_add_fact("id", id);
 }
@@ -98,5 +112,16 @@ bool destination_open(void)
         notice("warning: cannot write in %s (%m), so this run's data goes to %s; set %s to a writable folder",
                first.folder, result_folder, first.variable);
     add_facts(result_folder);
+    chosen_folder = result_folder;
     return true;
+}
+
+const char *destination_id(void)
+{
+    return id;
+}
+
+const char *destination_result_folder(void)
+{
+    return chosen_folder;
 }

@@ -2,6 +2,8 @@
 
 #include "libpat-c/core/clock.h"
 #include "libpat-c/core/collector.h"
+#include "libpat-c/core/job_end.h"
+#include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/standstill.h"
 #include "libpat-c/core/traceback.h"
@@ -40,10 +42,10 @@ static void write_result(enum spool_state state, int code, const char *cause)
     spool_header->code = code;
     RELEASE(spool_header->state, state);
     standstill_keep();
-    if (cause != NULL)
+    if (cause != NULL && notice_is_news(cause))
         traceback_print(cause);
     watcher_save_spool();
-    if (settings.collect)
+    if (settings.collect && job_end_elects_me())
         collector_run();
 }
 
@@ -54,6 +56,22 @@ void ending_by_signal(int number, const char *cause)
         return;
     write_result(SPOOL_SIGNALLED, number, cause);
     standstill_end(&signals_before);
+}
+
+/* The other threads go on, since MPI may need its own to stop the job. */
+void ending_by_abort(int code)
+{
+    if (!is_measured_process())
+        return;
+    spool_job->flags |= JOB_ABORTED;
+    spool_header->end_tick = clock_mark(spool_header);
+    spool_header->code = code;
+    RELEASE(spool_header->state, SPOOL_RUNTIME_ERROR);
+    watcher_save_spool();
+    if (notice_is_news("MPI_Abort"))
+        traceback_print("MPI_Abort");
+    if (settings.collect && spool_job->world_size > 1)
+        job_end_explain();
 }
 
 static void at_exit(int status, void *unused)
@@ -67,7 +85,9 @@ static void at_exit(int status, void *unused)
     sigset_t signals_before;
     if (!take_charge(&signals_before))
         return;
-    if (status != 0 && traceback_shows_runtime_error())
+    if (spool_job->flags & JOB_ABORTED)
+        write_result(SPOOL_RUNTIME_ERROR, spool_header->code, NULL);
+    else if (status != 0 && traceback_shows_runtime_error())
         write_result(SPOOL_RUNTIME_ERROR, status & 0xff, "run-time error");
     else
         write_result(SPOOL_EXITED, status & 0xff, NULL);

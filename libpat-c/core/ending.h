@@ -9,4 +9,7 @@ void ending_watch_exit(void);
  * Readers close the regions that are still open at this moment. */
 void ending_by_signal(int number, const char *cause);
 
+/* Record that MPI_Abort is about to end the process, perhaps by having it killed. */
+void ending_by_abort(int code);
+
 #endif

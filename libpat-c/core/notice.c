@@ -1,6 +1,8 @@
 #include "libpat-c/core/notice.h"
 
+#include "libpat-c/core/launch.h"
 #include "libpat-c/store/spool_writer.h"
+#include "rif/base/hash.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -38,8 +40,17 @@ __attribute__((format(printf, 2, 0))) static void write_line(const char *prefix,
     errno = saved_errno;
 }
 
+bool notice_is_news(const char *topic)
+{
+    if (spool_job == NULL)
+        return launch_of_process()->rank == 0;
+    return spool_job->world_size <= 1 || spool_set_mark(hash_bytes(0, topic, strlen(topic))) != MARK_IS_ANOTHERS;
+}
+
 void notice(const char *format, ...)
 {
+    if (strncmp(format, "warning: ", strlen("warning: ")) == 0 && !notice_is_news(format))
+        return;
     va_list arguments;
     va_start(arguments, format);
     write_line("PAT: ", format, arguments);
@@ -48,7 +59,7 @@ void notice(const char *format, ...)
 
 void note_loss(enum spool_loss loss, const char *format, ...)
 {
-    if (__atomic_fetch_add(&spool_header->losses[loss], 1, __ATOMIC_RELAXED) > 0)
+    if (__atomic_fetch_add(&spool_header->losses[loss], 1, __ATOMIC_RELAXED) > 0 || !notice_is_news(format))
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -4,7 +4,12 @@
 
 #include "libpat-c/store/spool_format.h"
 
-/* One line, after "PAT: ". */
+#include <stdbool.h>
+
+/* True unless another rank of the job has said what TOPIC stands for. */
+bool notice_is_news(const char *topic);
+
+/* One line, after "PAT: ". Of the ranks of a job, only the first gives a warning with this FORMAT. */
 __attribute__((format(printf, 1, 2))) void notice(const char *format, ...);
 
 /* Count LOSS in the spool, and warn the first time. */

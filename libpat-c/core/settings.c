@@ -44,6 +44,20 @@ static bool read_clock(void)
     return false;
 }
 
+static uint32_t read_hold_seconds(void)
+{
+    const uint32_t usual = 60, most = 1000000;
+    const char *value = setting_text("PAT_RT_HOLD");
+    if (value == NULL)
+        return usual;
+    char *rest = NULL;
+    unsigned long seconds = strtoul(value, &rest, 10);
+    if (*rest == '\0' && seconds <= most)
+        return (uint32_t)seconds;
+    notice("warning: PAT_RT_HOLD=%s is ignored; give whole seconds from 0 to %u", value, most);
+    return usual;
+}
+
 /* Set but empty, it makes all three profilers manual. */
 static void read_switches(void)
 {
@@ -126,6 +140,7 @@ void settings_read(void)
     settings.exact = setting_switch("PAT_RT_EXACT", false);
     settings.summary = setting_switch("PAT_RT_SUMMARY", false);
     settings.system_clock = read_clock();
+    settings.hold_seconds = read_hold_seconds();
     read_switches();
     event_settings_read();
     if (getcwd(settings.start_folder, sizeof settings.start_folder) == NULL)

@@ -13,6 +13,7 @@ struct settings {
     bool trace;         /* the event log is to hold every region and MPI call */
     /* Limits on a process's event log, UINT64_MAX for none: in bytes; elogs and elabs; PAT_RT_FUNCTION_MAX. */
     uint64_t trace_limit, event_limit, label_limit, function_max;
+    uint32_t hold_seconds;    /* for which collection may hold an MPI job */
     char name[NAME_MAX - 32]; /* of the result, without its suffix */
     /* These are absolute, or empty if unknown or not asked for. */
     char start_folder[PATH_MAX], result_folder[PATH_MAX], spool_folder[PATH_MAX], temporary_folder[PATH_MAX];

@@ -9,9 +9,11 @@
 #include "rif/base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -135,6 +137,11 @@ static void finish(const char *spool, const struct run *run, const char *result,
         report_note("wrote %s", result);
     if (run_is_running(run))
         report_warning("%s: the run is still going, so %s is incomplete and the spool stays", spool, result);
+    else if (spool_is_scattered(spool) && run->processes.count < run->processes.items[0].world_size)
+        report_warning(
+            "%s lacks ranks whose files are on other hosts, so the spool stays; copy the files of each host's "
+            "spool into %s, and collect it again",
+            result, spool);
     else if (!settings->keep && !spool_remove(spool) && errno != ENOENT)
         report_warning("cannot remove %s: %s; its data is safe in %s", spool, strerror(errno), result);
 }
@@ -147,8 +154,12 @@ static bool refuse(const char *path)
     return report_error("%s: not a spool; name a folder NAME.spool.XXXXXX that a measured program left", path);
 }
 
-static bool collect(const char *spool, const struct settings *settings)
+static bool collect_alone(const char *spool, const struct settings *settings)
 {
+    if (spool_is_spent(spool)) {
+        report_note("%s was collected before, so what was left of it is removed", spool);
+        return spool_remove(spool) || report_error("cannot remove %s: %s", spool, strerror(errno));
+    }
     if (!spool_recognise(spool))
         return refuse(spool);
     struct run run = {0};
@@ -162,6 +173,20 @@ static bool collect(const char *spool, const struct settings *settings)
         finish(spool, &run, result, settings);
     free(result);
     run_free(&run);
+    return done;
+}
+
+/* Where the file system has locks, a second collector waits for the first. */
+static bool collect(const char *spool, const struct settings *settings)
+{
+    int lock = open(spool, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool done = true;
+    if (lock >= 0 && flock(lock, LOCK_EX) == 0 && access(spool, F_OK) != 0)
+        report_note("%s has just been collected by another pat_collect", spool);
+    else
+        done = collect_alone(spool, settings);
+    if (lock >= 0)
+        close(lock);
     return done;
 }
 

@@ -2,10 +2,12 @@
 
 #include "libpat-c/store/spool_tables.h"
 #include "rif/base/message.h"
+#include "rif/base/progress.h"
 #include "rif/base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -34,12 +36,40 @@ static void free_listing(struct listing *listing)
     ARRAY_FREE(listing->paths);
 }
 
+static char *mark_path(const char *folder, enum spool_mark mark)
+{
+    return xasprintf("%s/%x" SPOOL_MARK_SUFFIX, folder, (unsigned)mark);
+}
+
+static bool has_mark(const char *folder, enum spool_mark mark)
+{
+    char *path = mark_path(folder, mark);
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+bool spool_is_spent(const char *path)
+{
+    return has_mark(path, MARK_COLLECTED);
+}
+
+bool spool_is_scattered(const char *path)
+{
+    return has_mark(path, MARK_SCATTERED);
+}
+
 bool spool_recognise(const char *path)
 {
-    struct listing listing = {0};
-    bool found = list_files(path, SPOOL_FILE_SUFFIX, &listing) && listing.paths.count > 0;
-    free_listing(&listing);
-    return found;
+    DIR *folder = opendir(path);
+    if (folder == NULL)
+        return false;
+    const struct dirent *entry = readdir(folder);
+    while (entry != NULL && !ends_with(entry->d_name, SPOOL_FILE_SUFFIX))
+        entry = readdir(folder);
+    bool found = entry != NULL;
+    closedir(folder);
+    return found && !spool_is_spent(path);
 }
 
 static bool read_destination(struct run *run, struct spool_image *image, struct spool_destination *destination)
@@ -56,17 +86,27 @@ static bool add_image(struct run_builder *builder, struct spool_image *image, en
     const char *id = run_string(run, image_fact(image, "id"));
     if (*id == '\0' || image->header.tick_length == 0)
         return image_damaged(image);
-    if (run->processes.count > 0 && (id != run->id || image->header.pe <= ARRAY_LAST(run->processes).pe)) {
+    bool is_same_run = id == run->id || (image->job.key != 0 && image->job.key == builder->job_key);
+    if (run->processes.count > 0 && (!is_same_run || image->header.pe <= ARRAY_LAST(run->processes).pe)) {
         image->fault = "it does not belong with the other files of its folder; move it away";
         return false;
     }
-    run->id = id;
+    if (run->processes.count == 0) {
+        run->id = id;
+        builder->job_key = image->job.key;
+    }
     spool_add_process(run, image);
     if (extent == IMAGE_FACTS)
         return true;
     spool_add_regions(builder, image);
     spool_add_threads(run, image);
     return spool_add_profile(builder, image) && spool_add_transfers(builder, image) && spool_add_toggles(run, image);
+}
+
+/* A rank that was killed in its first moments counts as missing, unless it is all that there is. */
+static bool may_pass_over(const struct spool_image *image, const struct run *run, bool is_last)
+{
+    return image->is_unborn && (run->processes.count > 0 || !is_last);
 }
 
 /* Only a reading of the whole reports its errors. */
@@ -77,12 +117,17 @@ static bool read_files(const struct listing *listing, struct run *run, enum imag
     bool done = true;
     for (size_t i = 0; done && i < listing->paths.count; i++) {
         struct spool_image image = {0};
+        progress_show(i, listing->paths.count, "processes read");
         done = image_load(&image, listing->paths.items[i], extent) && add_image(&builder, &image, extent) &&
-               (i > 0 || destination == NULL || read_destination(run, &image, destination));
-        if (!done && extent == IMAGE_WHOLE)
+               (run->processes.count > 1 || destination == NULL || read_destination(run, &image, destination));
+        done = done || may_pass_over(&image, run, i + 1 == listing->paths.count);
+        if (!done && extent == IMAGE_WHOLE) {
+            progress_clear();
             report_error("cannot read %s: %s", listing->paths.items[i], image.fault);
+        }
         image_free(&image);
     }
+    progress_clear();
     intern_free(&builder.regions);
     intern_free(&builder.paths);
     intern_free(&builder.io_files);
@@ -97,7 +142,8 @@ bool spool_read(const char *path, struct run *run, struct spool_destination *des
         return report_error("cannot read the spool %s: %s", path, strerror(errno));
     if (listing.paths.count == 0)
         return report_error("%s holds no process's data; name a folder like exprof.spool.XXXXXX that a run left", path);
-    bool done = read_files(&listing, run, IMAGE_WHOLE, destination);
+    bool done = spool_is_spent(path) ? report_error("%s has just been collected; read its result instead", path)
+                                     : read_files(&listing, run, IMAGE_WHOLE, destination);
     free_listing(&listing);
     return done;
 }
@@ -111,13 +157,29 @@ bool spool_peek(const char *path, struct run *run)
     return done;
 }
 
-bool spool_remove(const char *path)
+static bool remove_files(const char *folder, const char *suffix, const char *spared)
 {
     struct listing listing = {0};
-    bool done = list_files(path, SPOOL_DRAFT_SUFFIX, &listing) && list_files(path, SPOOL_EVENTS_SUFFIX, &listing) &&
-                list_files(path, SPOOL_MARK_SUFFIX, &listing) && list_files(path, SPOOL_FILE_SUFFIX, &listing);
+    bool done = list_files(folder, suffix, &listing);
     for (size_t i = 0; done && i < listing.paths.count; i++)
-        done = unlink(listing.paths.items[i]) == 0;
+        done = strcmp(listing.paths.items[i], spared) == 0 || unlink(listing.paths.items[i]) == 0;
     free_listing(&listing);
+    return done;
+}
+
+/* The mark comes first and goes last, so that what a kill leaves half removed is never taken for a run. */
+bool spool_remove(const char *path)
+{
+    static const char *const suffixes[] = {SPOOL_FILE_SUFFIX, SPOOL_EVENTS_SUFFIX, SPOOL_DRAFT_SUFFIX,
+                                           SPOOL_MARK_SUFFIX};
+    char *mark = mark_path(path, MARK_COLLECTED);
+    int fd = open(mark, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (fd >= 0)
+        close(fd);
+    bool done = true;
+    for (size_t i = 0; done && i < COUNT_OF(suffixes); i++)
+        done = remove_files(path, suffixes[i], mark);
+    done = done && (fd < 0 || unlink(mark) == 0);
+    free(mark);
     return done && rmdir(path) == 0;
 }

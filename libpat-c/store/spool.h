@@ -13,6 +13,11 @@ struct spool_destination {
 /* True if PATH is a folder that holds a process's spool file. */
 bool spool_recognise(const char *path);
 
+/* True if PATH is what is left of a spool whose result is in place. */
+bool spool_is_spent(const char *path);
+/* True if the job left the files of some ranks in folders on other hosts. */
+bool spool_is_scattered(const char *path);
+
 /* Fill the empty RUN, also from a process that is still going. DESTINATION may be NULL. False: an error was reported.
  * The caller frees RUN either way. */
 bool spool_read(const char *path, struct run *run, struct spool_destination *destination);

@@ -113,10 +113,31 @@ struct spool_moment {
     uint64_t error;       /* nanoseconds by which TIME may be off */
 };
 
+/* Sums wrap, so that a damaged figure is only wrong. */
+static inline int64_t spool_time_from(const struct spool_moment *moment, uint64_t tick)
+{
+    __int128 apart = (__int128)(int64_t)(tick - moment->tick) * moment->tick_length;
+    return (int64_t)((uint64_t)moment->time + (uint64_t)(apart >> SPOOL_TICK_LENGTH_SHIFT));
+}
+
+enum spool_job_flag {
+    JOB_APART = 1,  /* it could not reach the run's folder, so its data travels there in MPI_Finalize */
+    JOB_ABORTED = 2 /* it called MPI_Abort */
+};
+
+/* An empty file in the spool, named by this number in hexadecimal. Other numbers stand for warnings that were given. */
+enum spool_mark {
+    MARK_COLLECTING = 1, /* a rank has taken on the collection */
+    MARK_HANDED_ON = 2,  /* rank 0 has stopped waiting, so that falls to the last rank */
+    MARK_SCATTERED = 3,  /* some ranks' files are in folders on other hosts */
+    MARK_COLLECTED = 4   /* the result is in place, and the files are being removed */
+};
+
 /* The place of the process in an MPI job. Every process has this block; without MPI it is all zero. */
 struct spool_job {
     uint64_t key; /* the same for all ranks, even before they agree on an id */
-    uint32_t world_size, reserved;
+    uint32_t world_size;
+    uint32_t flags;                 /* enum spool_job_flag */
     uint64_t start_tick, stop_tick; /* of the return of MPI_Init, and the call of MPI_Finalize; 0 before that */
     struct spool_moment first, last;
 };

@@ -42,8 +42,10 @@ static bool read_header(struct spool_image *image, int fd)
 {
     struct spool_header *header = &image->header, again;
     struct stat status;
+    image->is_unborn = fstat(fd, &status) == 0 && status.st_size == 0;
     if (!read_exactly(image, fd, header, sizeof *header, 0) || !read_exactly(image, fd, &again, sizeof again, 0))
         return false;
+    image->is_unborn = header->tick_length == 0 && header->node_count == 0;
     /* A live process makes a node's block before it counts the node, so the size must be the later reading. */
     header->used = again.used;
     if (memcmp(header->magic, SPOOL_MAGIC, sizeof header->magic) != 0)
@@ -224,24 +226,18 @@ double image_seconds(const struct spool_image *image, double ticks)
     return ticks * ldexp((double)image->header.tick_length, -SPOOL_TICK_LENGTH_SHIFT) / 1e9;
 }
 
-/* Sums wrap, so that a damaged figure is only wrong. */
-static int64_t time_from(const struct spool_moment *moment, uint64_t tick)
-{
-    __int128 apart = (__int128)(int64_t)(tick - moment->tick) * moment->tick_length;
-    return (int64_t)((uint64_t)moment->time + (uint64_t)(apart >> SPOOL_TICK_LENGTH_SHIFT));
-}
-
 /* The drift between two comparisons says little about the times outside them, which may be far longer. */
 int64_t image_time(const struct spool_image *image, uint64_t tick)
 {
     const struct spool_header *header = &image->header;
     const struct spool_moment *first = &image->job.first, *last = &image->job.last;
     if (first->tick == 0)
-        return time_from(&(struct spool_moment){header->start_tick, header->start_time, header->tick_length, 0}, tick);
+        return spool_time_from(&(struct spool_moment){header->start_tick, header->start_time, header->tick_length, 0},
+                               tick);
     if (tick <= first->tick || last->tick <= first->tick || last->time < first->time)
-        return time_from(first, tick);
+        return spool_time_from(first, tick);
     if (tick >= last->tick)
-        return time_from(last, tick);
+        return spool_time_from(last, tick);
     unsigned __int128 span = (uint64_t)last->time - (uint64_t)first->time;
     return (int64_t)((uint64_t)first->time + (uint64_t)(span * (tick - first->tick) / (last->tick - first->tick)));
 }

@@ -23,6 +23,7 @@ struct spool_image {
     struct spool_header header;
     struct spool_job job;
     enum run_ending ending;
+    bool is_unborn;    /* its process has not got as far as starting its clock */
     const char *fault; /* why a function on the image failed, in words for the user */
     char *bytes;
     ARRAY(struct image_block) blocks; /* in the order of the file */

@@ -1,5 +1,7 @@
 #include "libpat-c/store/spool_tables.h"
 
+#include <stdio.h>
+
 static const char *const clock_names[] = {
     [SPOOL_CLOCK_SYSTEM] = "clock_gettime", [SPOOL_CLOCK_TSC] = "tsc", [SPOOL_CLOCK_CNTVCT] = "cntvct"};
 
@@ -26,8 +28,28 @@ static uint64_t mpi_stop_tick(const struct spool_image *image)
     return image->job.start_tick != 0 && image->job.stop_tick == 0 ? image_last_tick(image) : image->job.stop_tick;
 }
 
+static void add_fact(struct run *run, const char *name, const char *value)
+{
+    ARRAY_PUSH(run->facts, (struct run_fact){run->processes.count, run_string(run, name), run_string(run, value)});
+}
+
+static void add_job_facts(struct run *run, const struct spool_image *image)
+{
+    const struct spool_job *job = &image->job;
+    char text[32];
+    uint64_t error = job->first.error > job->last.error ? job->first.error : job->last.error;
+    snprintf(text, sizeof text, "%llu", (unsigned long long)error);
+    if (error > 0)
+        add_fact(run, "clock_error_ns", text);
+    if ((job->flags & JOB_APART) && image->header.state == SPOOL_EXITED && !image->header.locked)
+        add_fact(run, "data_ends_at", "MPI_Finalize");
+    if (job->flags & JOB_ABORTED)
+        add_fact(run, "ended_by", "MPI_Abort");
+}
+
 void spool_add_process(struct run *run, const struct spool_image *image)
 {
+    add_job_facts(run, image);
     const struct spool_header *header = &image->header;
     for (size_t i = 0; i < LOSS_SLOTS; i++) {
         const char *cause = loss_causes[i] ? loss_causes[i] : "losses of a kind that only a newer PAT can name";

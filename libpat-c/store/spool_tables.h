@@ -8,6 +8,7 @@
 /* Numbers a run's regions and paths, so that all its processes share them. */
 struct run_builder {
     struct run *run;
+    uint64_t job_key;
     struct intern regions, paths, io_files;
     struct symbols symbols;
 };

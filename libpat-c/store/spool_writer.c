@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 enum {
     SEGMENT_UNIT = 64 << 10, /* a multiple of every page size in use */
     SEGMENT_LIMIT = 4096,
+    MARK_LIMIT = 64,
     LARGEST_BLOCK = 1 << 30
 };
 
@@ -36,6 +38,8 @@ struct names {
 
 static struct names names;
 static pthread_rwlock_t events_lock = PTHREAD_RWLOCK_INITIALIZER;
+static pthread_mutex_t saving_lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t own_marks[MARK_LIMIT];
 static struct segment segments[SEGMENT_LIMIT];
 static size_t segment_count, file_size, allocated;
 static bool in_memory, withdrawn;
@@ -302,7 +306,63 @@ static bool save_as(const struct names *to)
 
 bool spool_save(void)
 {
-    return save_as(&names);
+    pthread_mutex_lock(&saving_lock);
+    bool saved = withdrawn || save_as(&names);
+    pthread_mutex_unlock(&saving_lock);
+    return saved;
+}
+
+struct mark_path {
+    char text[PATH_MAX];
+};
+
+static const char *name_mark(struct mark_path *path, const struct names *in, uint64_t mark)
+{
+    snprintf(path->text, sizeof path->text, "%s/%llx" SPOOL_MARK_SUFFIX, in->folder, (unsigned long long)mark);
+    return path->text;
+}
+
+static enum mark_owner create_mark(const struct names *in, uint64_t mark)
+{
+    int saved_errno = errno;
+    struct mark_path path;
+    int fd = open(name_mark(&path, in, mark), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    enum mark_owner owner = fd >= 0 ? MARK_IS_MINE : errno == EEXIST ? MARK_IS_ANOTHERS : MARK_FAILED;
+    if (fd >= 0)
+        close(fd);
+    errno = saved_errno;
+    return owner;
+}
+
+enum mark_owner spool_set_mark(uint64_t mark)
+{
+    for (size_t i = 0; i < MARK_LIMIT; i++) {
+        if (__atomic_load_n(&own_marks[i], __ATOMIC_RELAXED) == mark)
+            return MARK_IS_MINE;
+    }
+    enum mark_owner owner = withdrawn ? MARK_FAILED : create_mark(&names, mark);
+    for (size_t i = 0; owner == MARK_IS_MINE && i < MARK_LIMIT; i++) {
+        if (__sync_bool_compare_and_swap(&own_marks[i], 0, mark))
+            break;
+    }
+    return owner;
+}
+
+void spool_clear_mark(uint64_t mark)
+{
+    int saved_errno = errno;
+    struct mark_path path;
+    unlink(name_mark(&path, &names, mark));
+    errno = saved_errno;
+}
+
+bool spool_has_mark(uint64_t mark)
+{
+    int saved_errno = errno;
+    struct mark_path path;
+    bool found = access(name_mark(&path, &names, mark), F_OK) == 0;
+    errno = saved_errno;
+    return found;
 }
 
 int spool_open_events(int flags)
@@ -354,6 +414,8 @@ static void remove_files(void)
 {
     unlink(names.file);
     unlink(names.events);
+    for (size_t i = 0; i < MARK_LIMIT && own_marks[i] != 0; i++)
+        spool_clear_mark(own_marks[i]);
     rmdir(names.folder);
 }
 
@@ -373,6 +435,8 @@ static bool move_files(const struct names *to)
         return false;
     }
     remove_files();
+    for (size_t i = 0; i < MARK_LIMIT && own_marks[i] != 0; i++)
+        create_mark(to, own_marks[i]);
     return true;
 }
 
@@ -383,6 +447,23 @@ static bool is_same_file(const char *one, const char *other)
            first.st_ino == second.st_ino;
 }
 
+/* A fatal signal must find the files in one folder or the other, and the locks free. */
+static void hold_files(sigset_t *signals_before)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, signals_before);
+    pthread_rwlock_wrlock(&events_lock);
+    pthread_mutex_lock(&saving_lock);
+}
+
+static void release_files(const sigset_t *signals_before)
+{
+    pthread_mutex_unlock(&saving_lock);
+    pthread_rwlock_unlock(&events_lock);
+    pthread_sigmask(SIG_SETMASK, signals_before, NULL);
+}
+
 bool spool_move(const char *target, uint32_t rank)
 {
     static struct names to;
@@ -391,21 +472,23 @@ bool spool_move(const char *target, uint32_t rank)
         return false;
     }
     name_files(&to, rank);
-    pthread_rwlock_wrlock(&events_lock);
+    sigset_t signals_before;
+    hold_files(&signals_before);
     spool_header->pe = rank;
     bool moved = is_same_file(names.file, to.file) || move_files(&to);
     if (moved)
         names = to;
-    pthread_rwlock_unlock(&events_lock);
+    release_files(&signals_before);
     return moved;
 }
 
 void spool_withdraw(void)
 {
-    pthread_rwlock_wrlock(&events_lock);
+    sigset_t signals_before;
+    hold_files(&signals_before);
     in_memory = withdrawn = true;
     remove_files();
-    pthread_rwlock_unlock(&events_lock);
+    release_files(&signals_before);
 }
 
 void spool_abandon(void)

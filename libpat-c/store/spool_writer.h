@@ -22,7 +22,7 @@ int spool_open_events(int flags);
 void spool_close_events(int fd);
 
 /* Become RANK, with the files in the existing folder TARGET; the old folder goes once it is empty. The caller keeps
- * other threads from allocating and saving, for both of these. False sets errno and leaves the files as they were. */
+ * other threads from allocating, for both of these. False sets errno and leaves the files as they were. */
 bool spool_move(const char *target, uint32_t rank);
 /* Delete this process's files. All that it records from now on is dropped without a word. */
 void spool_withdraw(void);
@@ -36,8 +36,21 @@ bool spool_add_fact(const char *key, const char *value);
 
 /* True if the file system must not or cannot be mapped: the data is then in memory, and only spool_save() stores it. */
 bool spool_needs_saving(void);
-/* Replace the file by the present data. One thread at a time; safe in a signal handler. False sets errno. */
+/* Replace the file by the present data. Safe in a signal handler, but for one that interrupts this very call. False
+ * sets errno. */
 bool spool_save(void);
+
+enum mark_owner {
+    MARK_IS_MINE,
+    MARK_IS_ANOTHERS,
+    MARK_FAILED
+};
+
+/* Marks (see enum spool_mark) are how the processes that share the folder tell each other things. Of all that set one,
+ * only the first owns it. Safe in a signal handler; errno is kept. */
+enum mark_owner spool_set_mark(uint64_t mark);
+void spool_clear_mark(uint64_t mark);
+bool spool_has_mark(uint64_t mark);
 
 /* In the child of a fork: let go of the parent's spool. */
 void spool_abandon(void);

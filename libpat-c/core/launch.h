@@ -1,0 +1,17 @@
+/* What the launcher tells a process of an MPI job about its place, long before MPI_Init does. */
+#ifndef PAT_CORE_LAUNCH_H
+#define PAT_CORE_LAUNCH_H
+
+#include <stdint.h>
+
+/* All zero for a program without MPI, for a job of one process, and under an unknown launcher. */
+struct launch {
+    uint64_t key; /* the same for all processes of this job, and for those of no other */
+    uint32_t rank, size;
+    uint32_t on_this_host; /* how many of them; 0 if unknown */
+};
+
+/* The first call must come while the run starts. Keeps errno. */
+const struct launch *launch_of_process(void);
+
+#endif
