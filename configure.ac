@@ -32,6 +32,7 @@ PAT_OPTIONAL([LIBEDIT], [libedit], [libedit-dev], [editing and completion at the
 PAT_OPTIONAL([JANSSON], [jansson], [libjansson-dev], [reports as JSON])
 PAT_OPTIONAL([LIBXML2], [libxml-2.0], [libxml2-dev], [reports as XML])
 PAT_OPTIONAL([CMOCKA], [cmocka], [libcmocka-dev], [unit tests])
+PAT_FIND_MPI
 PAT_FIND_PYTHON
 
 AC_CONFIG_FILES([Makefile])

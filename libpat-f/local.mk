@@ -21,11 +21,9 @@ nodist_libpat_f_libpatf_la_SOURCES = libpat-f/bindings.c
 EXTRA_libpat_f_libpatf_la_DEPENDENCIES = libpat-c/libpat.la
 libpat_f_libpatf_la_LDFLAGS = -version-info 0:0:0 -Wl,libpat-c/.libs/libpat.so -Wl,-rpath,'$$ORIGIN'
 
-# The linker takes no symbol from a library's dependencies, so a script names both libraries. Libtool has just put a
-# link in its place, and writing through that would destroy the library.
+# The linker takes no symbol from a library's dependencies, so a script names both libraries.
 EXTRA_DIST += libpat-f/libpatf.ld
 INSTALL_EXEC_HOOKS += install-linker-script
 .PHONY: install-linker-script
 install-linker-script:
-	rm -f '$(DESTDIR)$(libdir)/libpatf.so'
-	$(INSTALL_DATA) $(srcdir)/libpat-f/libpatf.ld '$(DESTDIR)$(libdir)/libpatf.so'
+	$(call install_script,$(srcdir)/libpat-f/libpatf.ld,libpatf.so)

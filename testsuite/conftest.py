@@ -9,6 +9,7 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parent))
 pytest.register_assert_rewrite("support")
 
+from support.mpi import configured  # noqa: E402
 from support.workspace import PREFIX, Workspace  # noqa: E402
 
 
@@ -23,6 +24,11 @@ def pytest_configure():
 @pytest.fixture
 def work(tmp_path):
     return Workspace(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def mpi():
+    return configured()
 
 
 def pytest_unconfigure(config):

@@ -8,6 +8,7 @@
 #include "libpat-c/core/standstill.h"
 #include "libpat-c/core/traceback.h"
 #include "libpat-c/core/watcher.h"
+#include "libpat-c/mpi/unwrapped.h"
 #include "libpat-c/store/spool_writer.h"
 
 #include <stdio.h>
@@ -82,6 +83,8 @@ static void at_exit(int status, void *unused)
         fflush(stdout);
         funlockfile(stdout);
     }
+    if (is_measured_process())
+        unwrapped_check();
     sigset_t signals_before;
     if (!take_charge(&signals_before))
         return;

@@ -12,6 +12,7 @@
 #include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/watcher.h"
+#include "libpat-c/mpi/unwrapped.h"
 #include "libpat-c/store/spool_writer.h"
 
 #include <errno.h>
@@ -64,6 +65,7 @@ static void start_run(void)
     watcher_save_spool();
     pthread_atfork(NULL, NULL, in_forked_child);
     ending_watch_exit();
+    unwrapped_check();
     measuring = true;
 }
 

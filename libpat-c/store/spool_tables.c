@@ -14,6 +14,8 @@ static const char *const loss_causes[LOSS_SLOTS] = {
     [LOSS_FOLDED_EARLY] = "paths of recursion were folded early to save memory, so inclusive times there may be low",
     [LOSS_EVENTS_DROPPED] = "events were dropped, because the event log had reached a limit or could not grow",
     [LOSS_LABELS_DROPPED] = "labels of events were dropped, because their limit was reached",
+    [LOSS_MPI_UNWRAPPED] = "process used MPI without PAT's wrappers, so its MPI calls count as its callers' own time",
+    [LOSS_MPI_UNTRACKED] = "MPI operations lack their partner or bytes, because PAT could not follow them",
     [LOSS_NO_WATCHER] = "PAT's own thread did not start, so estimates and the times of a killed run are less sure",
 };
 

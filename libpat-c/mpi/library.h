@@ -1,0 +1,19 @@
+/* The MPI that PAT was built for. Include this, never mpi.h: it makes every PMPI routine and predefined handle a weak
+ * reference, so that libpatmpi loads under any MPI. Use them only where wrapper.h says that the MPI is ours. */
+#ifndef PAT_MPI_LIBRARY_H
+#define PAT_MPI_LIBRARY_H
+
+#include <mpi.h>
+
+#include "libpat-c/mpi/weak.h"
+
+/* The marker is a function that mpi.h names, so every release with this binary interface has it. */
+#ifdef OPEN_MPI
+#define LIBRARY_NAME "Open MPI"
+#define LIBRARY_MARKER "OMPI_C_MPI_COMM_DUP_FN"
+#else
+#define LIBRARY_NAME "MPICH"
+#define LIBRARY_MARKER "MPIR_Dup_fn"
+#endif
+
+#endif

@@ -1,0 +1,34 @@
+/* The routines that start and end MPI. */
+#include "libpat-c/mpi/binding.h"
+#include "libpat-c/mpi/handlers.h"
+#include "libpat-c/mpi/job.h"
+
+#include <errno.h>
+
+int handle_init(struct call *call)
+{
+    int code = call_make(call), saved_errno = errno;
+    if (code == MPI_SUCCESS && !world_exists) {
+        job_start();
+        STORE(world_exists, true);
+    }
+    errno = saved_errno;
+    return call_end_empty(call, code);
+}
+
+int handle_finalize(struct call *call)
+{
+    call_begin(call);
+    int saved_errno = errno;
+    job_finish();
+    STORE(world_exists, false);
+    errno = saved_errno;
+    return call_end_empty(call, call_routine(call));
+}
+
+int handle_abort(struct call *call)
+{
+    call_begin(call);
+    job_abort(integer_of(call, ROLE_CODE));
+    return call_end_empty(call, call_routine(call));
+}

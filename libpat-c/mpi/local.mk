@@ -1,0 +1,76 @@
+# The part that lies in libpat, with or without MPI.
+libpat_c_libpat_la_SOURCES += \
+	libpat-c/mpi/bridge.c libpat-c/mpi/bridge.h \
+	libpat-c/mpi/unwrapped.c libpat-c/mpi/unwrapped.h
+
+EXTRA_DIST += libpat-c/mpi/routines.txt libpat-c/mpi/stub.c
+
+# Rewritten only when it changes. The tests read it too.
+MPI_CHOICE = libpat-c/mpi/choice
+BUILT_SOURCES += $(MPI_CHOICE)
+CLEANFILES += $(MPI_CHOICE)
+$(MPI_CHOICE): Makefile
+	@$(MKDIR_P) $(@D) && printf '%s\n' '$(MPI_FAMILY)' '$(MPICC)' '$(MPIFC)' '$(MPIEXEC)' >$@.tmp
+	@if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi
+
+if HAVE_MPI
+noinst_PROGRAMS += libpat-c/mpi/generate/generate
+libpat_c_mpi_generate_generate_LDADD = rif/librif.la -ldl
+libpat_c_mpi_generate_generate_SOURCES = \
+	libpat-c/mpi/generate/emit.c libpat-c/mpi/generate/emit.h \
+	libpat-c/mpi/generate/generate.c \
+	libpat-c/mpi/generate/table.c libpat-c/mpi/generate/table.h
+
+MPI_GENERATED = libpat-c/mpi/weak.h libpat-c/mpi/wrappers.c
+BUILT_SOURCES += libpat-c/mpi/weak.h
+CLEANFILES += $(MPI_GENERATED) libpat-c/mpi/everything.so libpat-c/mpi/everything.o $(MPI_STUB)
+
+libpat-c/mpi/weak.h: $(MPI_CHOICE)
+	$(AM_V_GEN)echo '#include <mpi.h>' | $(CC) $(MPI_CPPFLAGS) -E -P - | grep -v '^typedef' | \
+	  grep -oE '\bPMPI_[A-Za-z0-9_]+ *\(|\bompi_[a-z0-9_]+[^a-z0-9_;]*(;| __attribute)' | \
+	  sed -E 's/[^A-Za-z0-9_].*//; s/^/#pragma weak /' | sort -u >$@.tmp && mv $@.tmp $@
+
+# An empty library that depends on all of this MPI's, in which the generator looks up what there is to wrap.
+libpat-c/mpi/everything.so: $(MPI_CHOICE)
+	$(AM_V_GEN)$(CC) -c -x c /dev/null -o $(@:.so=.o) && \
+	  $(or $(MPIFC),$(MPICC)) -shared -Wl,--no-as-needed $(@:.so=.o) -o $@
+
+libpat-c/mpi/wrappers.c: libpat-c/mpi/generate/generate$(EXEEXT) libpat-c/mpi/routines.txt libpat-c/mpi/everything.so
+	$(AM_V_GEN)libpat-c/mpi/generate/generate$(EXEEXT) $(srcdir)/libpat-c/mpi/routines.txt \
+	  libpat-c/mpi/everything.so >$@.tmp && mv $@.tmp $@
+
+# It is linked with no MPI, so that it can never bring a second one into a program.
+lib_LTLIBRARIES += libpat-c/mpi/libpatmpi.la
+libpat_c_mpi_libpatmpi_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
+libpat_c_mpi_libpatmpi_la_CFLAGS = $(AM_CFLAGS) -pthread -fno-plt
+EXTRA_libpat_c_mpi_libpatmpi_la_DEPENDENCIES = libpat-c/libpat.la
+libpat_c_mpi_libpatmpi_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,libpat-c/.libs/libpat.so \
+	-Wl,-rpath,'$$ORIGIN'
+libpat_c_mpi_libpatmpi_la_LIBADD = -ldl
+nodist_libpat_c_mpi_libpatmpi_la_SOURCES = $(MPI_GENERATED)
+libpat_c_mpi_libpatmpi_la_SOURCES = \
+	libpat-c/mpi/binding.c libpat-c/mpi/binding.h \
+	libpat-c/mpi/handlers.h \
+	libpat-c/mpi/library.h \
+	libpat-c/mpi/lifetime.c \
+	libpat-c/mpi/wrapper.c libpat-c/mpi/wrapper.h
+libpat_c_mpi_libpatmpi_la_SOURCES += libpat-c/mpi/job.c libpat-c/mpi/job.h
+
+# Not named like a library, or ldconfig would take it for the one whose name it bears.
+MPI_STUB = libpat-c/mpi/patmpi.stub
+stubdir = $(libdir)
+stub_DATA = $(MPI_STUB)
+$(MPI_STUB): libpat-c/mpi/stub.c $(MPI_CHOICE)
+	$(AM_V_CCLD)$(CC) -shared -fPIC -nostdlib -Wl,-soname,libpatmpi.so.0 $(srcdir)/libpat-c/mpi/stub.c -o $@
+endif
+
+# $(call install_script,SOURCE,NAME) puts a linker script in the place of the link that Libtool has just made; writing
+# through that would destroy the library.
+install_script = rm -f '$(DESTDIR)$(libdir)/$(2)' && \
+	sed -e '$(if $(MPI_STUB),,s/ AS_NEEDED(patmpi.stub)//)' $(1) >'$(DESTDIR)$(libdir)/$(2)' && \
+	chmod 644 '$(DESTDIR)$(libdir)/$(2)'
+EXTRA_DIST += libpat-c/libpat.ld
+INSTALL_EXEC_HOOKS += install-c-linker-script
+.PHONY: install-c-linker-script
+install-c-linker-script:
+	$(call install_script,$(srcdir)/libpat-c/libpat.ld,libpat.so)

@@ -1,0 +1,64 @@
+#include "libpat-c/mpi/unwrapped.h"
+
+#include "libpat-c/core/compiler.h"
+#include "libpat-c/core/notice.h"
+#include "libpat-c/core/settings.h"
+#include "libpat-c/store/spool_writer.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* The rank that the launcher gave this process, or NULL. */
+static const char *launched_rank(void)
+{
+    static const char *const variables[] = {"PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"};
+    const char *rank = NULL;
+    for (size_t i = 0; rank == NULL && i < sizeof variables / sizeof *variables; i++)
+        rank = setting_text(variables[i]);
+    return rank;
+}
+
+/* Every rank's result shows the loss, but one warning is enough for a job. */
+static bool note_and_should_warn(void)
+{
+    if (spool_header == NULL || LOAD(spool_header->losses[LOSS_MPI_UNWRAPPED]) > 0)
+        return false;
+    STORE(spool_header->losses[LOSS_MPI_UNWRAPPED], 1);
+    const char *rank = launched_rank();
+    return rank == NULL || strcmp(rank, "0") == 0;
+}
+
+void unwrapped_note_other_mpi(const char *built_for)
+{
+    if (note_and_should_warn())
+        notice(
+            "this PAT was built for %s, and the program uses another MPI, so its MPI calls are not measured and each "
+            "rank leaves a result of its own; build PAT with MPICC set to this MPI's mpicc",
+            built_for);
+}
+
+static bool is_wrapper(const void *function)
+{
+    Dl_info object;
+    return dladdr(function, &object) && object.dli_fname != NULL && strstr(object.dli_fname, "libpatmpi.") != NULL;
+}
+
+/* A serial program may load MPI through another library, and never start it. */
+static bool is_in_use(void)
+{
+    int (*initialized)(int *) = (int (*)(int *))dlsym(RTLD_DEFAULT, "PMPI_Initialized"), flag = 0;
+    return initialized != NULL && (launched_rank() != NULL || (initialized(&flag) == 0 && flag));
+}
+
+void unwrapped_check(void)
+{
+    if (!is_in_use() || is_wrapper(dlsym(RTLD_DEFAULT, "MPI_Finalize")) || !note_and_should_warn())
+        return;
+    notice("the program's MPI calls are not measured, and each rank leaves a result of its own; %s",
+#ifdef HAVE_MPI
+           "put -lpatf (C: -lpat) before MPI's libraries on the link line, or link with pat_fc"
+#else
+           "this PAT was built without MPI: install libmpich-dev and build it again"
+#endif
+    );
+}

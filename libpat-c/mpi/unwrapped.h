@@ -1,0 +1,11 @@
+/* Telling the user that a program's MPI calls go unmeasured, and what to do about it. */
+#ifndef PAT_MPI_UNWRAPPED_H
+#define PAT_MPI_UNWRAPPED_H
+
+/* The wrappers were called, but under another MPI than BUILT_FOR. */
+void unwrapped_note_other_mpi(const char *built_for);
+
+/* Look for an MPI whose routines are not PAT's wrappers. Call it as the run starts, and as it ends. */
+void unwrapped_check(void);
+
+#endif

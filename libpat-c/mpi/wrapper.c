@@ -1,0 +1,87 @@
+#include "libpat-c/mpi/wrapper.h"
+
+#include "libpat-c/mpi/binding.h"
+#include "libpat-c/mpi/handlers.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+
+bool world_exists;
+
+/* MPI's Fortran bindings call its C ones, and some C routines call others. */
+static THREAD_LOCAL bool is_inside;
+static bool is_ours;
+
+/* A serial stand-in for MPI has no PMPI_Init, and is nothing to warn of. */
+static void identify_library(void)
+{
+    is_ours = dlsym(RTLD_NEXT, LIBRARY_MARKER) != NULL;
+    if (!is_ours && dlsym(RTLD_NEXT, "PMPI_Init") != NULL)
+        pat_private_bridge.note_other_mpi(LIBRARY_NAME);
+}
+
+/* The linker keeps a binding's library only for the routines that the stub leaves to it, so a program that does nothing
+ * in Fortran but start MPI has none. */
+static int init_through_c(int *ierror)
+{
+    int code = PMPI_Init(NULL, NULL);
+    return ierror ? *ierror = code : code;
+}
+
+static int init_thread_through_c(const int *required, int *provided, int *ierror)
+{
+    int code = PMPI_Init_thread(NULL, NULL, *required, provided);
+    return ierror ? *ierror = code : code;
+}
+
+static int refuse(void)
+{
+    return MPI_ERR_OTHER;
+}
+
+static void *stand_in(const struct wrapper *wrapper)
+{
+    if (wrapper->routine->handle == handle_init && wrapper->binding != BINDING_C && PMPI_Init != NULL)
+        return wrapper->ierror == 0 ? (void *)init_through_c : (void *)init_thread_through_c;
+    pat_private_bridge.notice("%s is called, but no library after PAT's defines it; link the program with its MPI",
+                              wrapper->symbol);
+    return (void *)refuse;
+}
+
+OUT_OF_LINE static void look_up(struct wrapper *wrapper)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    int saved_errno = errno;
+    pthread_once(&once, identify_library);
+    if (is_ours && wrapper->binding != BINDING_C)
+        binding_find_constants(wrapper->binding);
+    void *next = dlsym(RTLD_NEXT, wrapper->symbol);
+    RELEASE(wrapper->next, next ? next : stand_in(wrapper));
+    errno = saved_errno;
+}
+
+int handle_plain(struct call *call)
+{
+    return call_end_empty(call, call_make(call));
+}
+
+OUT_OF_LINE static int measure(struct wrapper *wrapper, word *arguments)
+{
+    const struct routine *routine = wrapper->routine;
+    struct call call = {routine, wrapper, arguments, wrapper->binding != BINDING_C, {0}};
+    int ierror = MPI_SUCCESS;
+    if (call.is_fortran && arguments[wrapper->ierror] == NULL)
+        arguments[wrapper->ierror] = &ierror;
+    is_inside = true;
+    int code = likely(LOAD(world_exists)) || routine->needs_no_world ? routine->handle(&call) : handle_plain(&call);
+    is_inside = false;
+    return code;
+}
+
+int wrapper_run(struct wrapper *wrapper, word *arguments)
+{
+    if (unlikely(ACQUIRE(wrapper->next) == NULL))
+        look_up(wrapper);
+    return is_inside || unlikely(!is_ours) ? wrapper_pass_on(wrapper, arguments) : measure(wrapper, arguments);
+}
