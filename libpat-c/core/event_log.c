@@ -218,8 +218,7 @@ static bool append(struct thread *thread, struct event_log *log, const struct lo
 
 static bool is_wanted(const struct event_log *log, const struct log_entry *entry)
 {
-    bool is_programs_own = entry->code >= EVENT_USER && entry->code <= EVENT_TOGGLE_OFF;
-    return log->mode >= (is_programs_own ? EVENTS_OWN : EVENTS_TRACE);
+    return log->mode >= (event_has_type(entry->code) ? EVENTS_OWN : EVENTS_TRACE);
 }
 
 static void offer(struct thread *thread, struct event_log *log, const struct log_entry *entry)

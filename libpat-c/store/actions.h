@@ -3,6 +3,8 @@
 #ifndef PAT_STORE_ACTIONS_H
 #define PAT_STORE_ACTIONS_H
 
+#include <stdbool.h>
+
 enum transfer_direction {
     TRANSFER_NONE = 0,
     TRANSFER_OUT = 1,        /* sent or written */
@@ -75,6 +77,12 @@ static inline unsigned event_value_count(enum event_action action)
     static const unsigned char counts[] = {EVENT_ACTIONS(X)};
 #undef X
     return counts[action];
+}
+
+/* True for those that the program logs itself, and names. */
+static inline bool event_has_type(enum event_action action)
+{
+    return action >= EVENT_USER && action <= EVENT_TOGGLE_OFF;
 }
 
 static inline const char *event_action_name(enum event_action action)

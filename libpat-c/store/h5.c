@@ -74,3 +74,25 @@ hid_t h5_list(hsize_t count)
 {
     return H5Screate_simple(1, &count, NULL);
 }
+
+/* A link could lead to another file, which would not be part of the result. */
+hid_t h5_open_member(hid_t parent, const char *name)
+{
+    H5L_info_t link;
+    if (H5Lget_info(parent, name, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
+        return H5I_INVALID_HID;
+    return H5Oopen(parent, name, H5P_DEFAULT);
+}
+
+/* HDF5 gives zeros for values that were never written, and follows references to other files. */
+bool h5_is_stored_whole(hid_t dataset, hid_t space, hsize_t rows)
+{
+    H5_SCOPED creation = H5Dget_create_plist(dataset);
+    H5D_layout_t layout = H5Pget_layout(creation);
+    if (layout == H5D_COMPACT || layout == H5D_CONTIGUOUS)
+        return H5Pget_external_count(creation) == 0 && H5Dget_storage_size(dataset) >= rows;
+    hsize_t chunk = 0;
+    hsize_t chunks = 0;
+    return layout == H5D_CHUNKED && H5Pget_chunk(creation, 1, &chunk) == 1 && chunk > 0 &&
+           H5Dget_num_chunks(dataset, space, &chunks) >= 0 && chunks == (rows + chunk - 1) / chunk;
+}

@@ -29,4 +29,10 @@ hid_t h5_select(hid_t dataset, hsize_t first, hsize_t count);
 /* A new handle for a list of COUNT values. */
 hid_t h5_list(hsize_t count);
 
+/* A new handle for the group or dataset NAME, which must lie in PARENT's own file. */
+hid_t h5_open_member(hid_t parent, const char *name);
+
+/* True if all ROWS of DATASET, whose space is SPACE, were written and lie in its own file. */
+bool h5_is_stored_whole(hid_t dataset, hid_t space, hsize_t rows);
+
 #endif

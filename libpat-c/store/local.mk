@@ -1,12 +1,11 @@
 noinst_LTLIBRARIES += libpat-c/store/libstore.la
-libpat_c_store_libstore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS)
-libpat_c_store_libstore_la_LIBADD = libpat-c/symbols/libsymbols.la $(HDF5_LIBS) -lm
+libpat_c_store_libstore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(LIBDEFLATE_CFLAGS)
+libpat_c_store_libstore_la_LIBADD = libpat-c/symbols/libsymbols.la $(HDF5_LIBS) $(LIBDEFLATE_LIBS) -lm
 libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/actions.h \
 	libpat-c/store/check.c libpat-c/store/check.h \
 	libpat-c/store/check_transfers.c \
 	libpat-c/store/destination.c libpat-c/store/destination.h \
-	libpat-c/store/event_format.h libpat-c/store/varint.h \
 	libpat-c/store/h5.c libpat-c/store/h5.h \
 	libpat-c/store/load.c libpat-c/store/load.h \
 	libpat-c/store/publish.c libpat-c/store/publish.h \
@@ -24,6 +23,8 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/spool_toggles.c \
 	libpat-c/store/spool_transfers.c \
 	libpat-c/store/trace.h
+
+include libpat-c/store/events.mk
 
 bin_PROGRAMS += libpat-c/store/pat_collect
 libpat_c_store_pat_collect_SOURCES = libpat-c/store/pat_collect.c

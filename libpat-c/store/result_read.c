@@ -2,6 +2,7 @@
 
 #include "libpat-c/store/h5.h"
 #include "libpat-c/store/result.h"
+#include "libpat-c/store/trace_tables.h"
 #include "rif/base/message.h"
 
 #include <errno.h>
@@ -101,33 +102,11 @@ static bool read_attributes(struct reader *reader, hid_t file)
     return reader->fault == NULL;
 }
 
-/* A link could lead to another file, which would not be part of the result. */
-static hid_t open_member(hid_t parent, const char *name)
-{
-    H5L_info_t link;
-    if (H5Lget_info(parent, name, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
-        return H5I_INVALID_HID;
-    return H5Oopen(parent, name, H5P_DEFAULT);
-}
-
-/* HDF5 gives zeros for values that were never written, and follows references to other files. */
-static bool is_stored_whole(hid_t dataset, hid_t space, hsize_t rows)
-{
-    H5_SCOPED creation = H5Dget_create_plist(dataset);
-    H5D_layout_t layout = H5Pget_layout(creation);
-    if (layout == H5D_COMPACT || layout == H5D_CONTIGUOUS)
-        return H5Pget_external_count(creation) == 0 && H5Dget_storage_size(dataset) >= rows;
-    hsize_t chunk = 0;
-    hsize_t chunks = 0;
-    return layout == H5D_CHUNKED && H5Pget_chunk(creation, 1, &chunk) == 1 && chunk > 0 &&
-           H5Dget_num_chunks(dataset, space, &chunks) >= 0 && chunks == (rows + chunk - 1) / chunk;
-}
-
 static bool count_rows(hid_t dataset, hsize_t *rows)
 {
     H5_SCOPED space = H5Dget_space(dataset);
     return H5Sget_simple_extent_ndims(space) == 1 && H5Sget_simple_extent_dims(space, rows, NULL) == 1 &&
-           *rows < RUN_NONE && (*rows == 0 || is_stored_whole(dataset, space, *rows));
+           *rows < RUN_NONE && (*rows == 0 || h5_is_stored_whole(dataset, space, *rows));
 }
 
 /* HDF5 would clip a value that does not fit its column's type. */
@@ -184,7 +163,7 @@ static bool read_values(struct run *run, const struct schema_table *table, const
 static bool read_column(struct run *run, const struct schema_table *table, const struct schema_column *column,
                         hid_t group)
 {
-    H5_SCOPED dataset = open_member(group, column->name);
+    H5_SCOPED dataset = h5_open_member(group, column->name);
     hsize_t rows = 0;
     if (!count_rows(dataset, &rows))
         return false;
@@ -197,7 +176,7 @@ static bool read_table(struct reader *reader, hid_t file, const struct schema_ta
 {
     if (table->is_optional && H5Lexists(file, table->name, H5P_DEFAULT) == 0)
         return true;
-    H5_SCOPED group = open_member(file, table->name);
+    H5_SCOPED group = h5_open_member(file, table->name);
     for (size_t i = 0; i < table->column_count; i++) {
         if (read_column(reader->run, table, &table->columns[i], group))
             continue;
@@ -207,6 +186,17 @@ static bool read_table(struct reader *reader, hid_t file, const struct schema_ta
         return false;
     }
     return true;
+}
+
+static bool read_events(struct reader *reader, hid_t file, const char *path)
+{
+    const char *table = trace_read(file, path, reader->run);
+    if (table == NULL)
+        return true;
+    char *detail = xasprintf("/%s cannot be read", table);
+    fail(reader, xasprintf(DAMAGED, detail));
+    free(detail);
+    return false;
 }
 
 static bool read_first_tables(struct reader *reader, const char *path, size_t table_count)
@@ -223,7 +213,7 @@ static bool read_first_tables(struct reader *reader, const char *path, size_t ta
     bool done = read_attributes(reader, file);
     for (size_t i = 0; i < table_count && done; i++)
         done = read_table(reader, file, &schema_tables[i]);
-    return done;
+    return done && (table_count < TABLE_COUNT || read_events(reader, file, path));
 }
 
 bool result_read(const char *path, struct run *run)

@@ -2,6 +2,7 @@
 
 #include "libpat-c/store/h5.h"
 #include "libpat-c/store/result.h"
+#include "libpat-c/store/trace_tables.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -138,7 +139,7 @@ static bool write_run(hid_t file, const struct run *run)
                 write_text_attribute(file, "writer", PACKAGE_STRING) && write_text_attribute(file, "id", run->id);
     for (size_t i = 0; i < TABLE_COUNT && done; i++)
         done = write_table(file, run, &schema_tables[i]);
-    return done;
+    return done && trace_write(file, run);
 }
 
 static hid_t create_file(const char *path)

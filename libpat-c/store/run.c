@@ -1,6 +1,7 @@
 #include "libpat-c/store/run.h"
 
 #include "libpat-c/store/schema.h"
+#include "libpat-c/store/trace.h"
 
 const char *run_string(struct run *run, const char *string)
 {
@@ -45,6 +46,7 @@ void run_free(struct run *run)
 {
     for (size_t i = 0; i < TABLE_COUNT; i++)
         free(schema_rows(run, &schema_tables[i]).items);
+    trace_free(run->trace);
     intern_free(&run->strings);
     *run = (struct run){0};
 }

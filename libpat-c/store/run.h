@@ -177,7 +177,7 @@ struct run_member {
 
 struct run_event_type {
     uint32_t action;            /* enum event_action */
-    int32_t number;             /* the program's own, for a user event */
+    int32_t number;             /* the program's own, for a user event; for a mark, the value's place from 1, or 0 */
     const char *label, *format; /* of a user event, mark or toggle; the format is data, never for printf */
 };
 

@@ -119,6 +119,7 @@ static bool read_files(const struct listing *listing, struct run *run, enum imag
         struct spool_image image = {0};
         progress_show(i, listing->paths.count, "processes read");
         done = image_load(&image, listing->paths.items[i], extent) && add_image(&builder, &image, extent) &&
+               (extent == IMAGE_FACTS || spool_add_events(&builder, &image, listing->paths.items[i])) &&
                (run->processes.count > 1 || destination == NULL || read_destination(run, &image, destination));
         done = done || may_pass_over(&image, run, i + 1 == listing->paths.count);
         if (!done && extent == IMAGE_WHOLE) {
@@ -130,6 +131,7 @@ static bool read_files(const struct listing *listing, struct run *run, enum imag
     progress_clear();
     intern_free(&builder.regions);
     intern_free(&builder.paths);
+    intern_free(&builder.event_types);
     intern_free(&builder.io_files);
     symbols_free(&builder.symbols);
     return done;

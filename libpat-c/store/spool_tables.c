@@ -91,6 +91,28 @@ static int compare_numbers(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
+/* Threads of one number may have run at the same time, and their events would then not nest. So all but the first with
+ * an event log get numbers of their own, after LAST. */
+static void part_logs(const struct spool_image *image, struct thread_order *threads, size_t count, uint32_t last)
+{
+    struct intern owners = {0}, taken = {0};
+    size_t owner_count = 0, taken_count = 0;
+    ARRAY_FOR(block, image->blocks) {
+        if (block->type == BLOCK_EVENT_LOG)
+            owner_count += intern_add(&owners, &block->owner, sizeof block->owner) == owner_count;
+    }
+    for (struct thread_order *thread = threads; owner_count > 0 && thread < threads + count; thread++) {
+        if (intern_add(&owners, &thread->block->address, sizeof thread->block->address) >= owner_count)
+            continue;
+        if (intern_add(&taken, &thread->number, sizeof thread->number) == taken_count)
+            taken_count++;
+        else
+            thread->number = ++last;
+    }
+    intern_free(&owners);
+    intern_free(&taken);
+}
+
 /* The first thread is 0, and the workers of an outermost team have their OpenMP numbers. The others follow as they
  * came, and those that took the same place in their teams count as one. */
 void spool_add_threads(struct run *run, struct spool_image *image)
@@ -105,12 +127,15 @@ void spool_add_threads(struct run *run, struct spool_image *image)
         ARRAY_PUSH(threads, (struct thread_order){number, block});
     }
     struct intern others = {0};
+    uint32_t last = highest;
     for (size_t i = 1; i < threads.count; i++) {
         const struct spool_thread *stored = threads.items[i].block->body;
         const uint64_t identity[] = {stored->place, stored->place ? 0 : i};
         if (threads.items[i].number == 0)
             threads.items[i].number = highest + 1 + intern_add(&others, identity, sizeof identity);
+        last = threads.items[i].number > last ? threads.items[i].number : last;
     }
+    part_logs(image, threads.items, threads.count, last);
     if (threads.count > 0)
         qsort(threads.items, threads.count, sizeof *threads.items, compare_numbers);
     ARRAY_FOR(thread, threads) {

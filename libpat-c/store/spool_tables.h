@@ -9,7 +9,7 @@
 struct run_builder {
     struct run *run;
     uint64_t job_key;
-    struct intern regions, paths, io_files;
+    struct intern regions, paths, io_files, event_types;
     struct symbols symbols;
 };
 
@@ -20,5 +20,7 @@ void spool_add_threads(struct run *run, struct spool_image *image);
 bool spool_add_profile(struct run_builder *builder, struct spool_image *image);
 bool spool_add_transfers(struct run_builder *builder, struct spool_image *image);
 bool spool_add_toggles(struct run *run, struct spool_image *image);
+/* FILE is the path from which IMAGE was read. */
+bool spool_add_events(struct run_builder *builder, struct spool_image *image, const char *file);
 
 #endif

@@ -1,7 +1,11 @@
 /* Reading a run's events, one thread at a time and in flat memory, from a spool and a result alike.
  *
  * A thread's times never fall. Its entries and exits are well nested: regions that were open when logging began are
- * entered then, and those that were open when it paused or the process ended are left then. */
+ * entered then, and those that were open when it paused or the process ended are left then. A path need not be a child
+ * of the one around it: a worker starts within its master's path, and recursion steps back.
+ *
+ * Only one thread may use these. A spool's events are packed into a temporary file at the first trace_extent() or
+ * trace_open(); if that fails, the command ends with an error. */
 #ifndef PAT_STORE_TRACE_H
 #define PAT_STORE_TRACE_H
 
@@ -29,7 +33,8 @@ bool trace_has_regions(const struct run *run);
 struct trace_cursor;
 
 /* Seek to the first event of THREAD at or after FROM, which takes no longer in a long trace than in a short one. Never
- * NULL, also without events. Any number of cursors may be open, each in under 300 KB. RUN must outlive them. */
+ * NULL, also without events. Any number of cursors may be open, each in under 80 KB and less for a short thread. RUN
+ * must outlive them. */
 struct trace_cursor *trace_open(const struct run *run, uint32_t thread, int64_t from);
 /* The paths that were open at FROM, the outermost first. Valid until the first trace_next(). */
 size_t trace_open_paths(const struct trace_cursor *cursor, const uint32_t **paths);
@@ -37,5 +42,8 @@ size_t trace_open_paths(const struct trace_cursor *cursor, const uint32_t **path
 size_t trace_next(struct trace_cursor *cursor, const struct event **events);
 /* False if damage was met: an error was reported, and no figure from these events may be shown. */
 bool trace_close(struct trace_cursor *cursor);
+
+/* Before setting a run's trace to NULL, which drops its events. */
+void trace_free(struct trace *trace);
 
 #endif

@@ -9,7 +9,7 @@ import h5py
 import numpy
 import pytest
 from support import measured
-from support.results import SPECIFICATION, TABLES, TYPES, small_run
+from support.results import OPTIONAL_TABLES, SPECIFICATION, TABLES, TYPES, small_run, specified_tables
 from support.workspace import Workspace
 
 REPORT = ("pat_report", "-f", "csv", "-b", "pe,thread,calltree,file,kind", "-d", "calls,time", "exprof.prx")
@@ -34,7 +34,8 @@ def refusal(work):
 def test_the_file_is_as_specified(real):
     with h5py.File(real.path / "exprof.prx") as file:
         assert (file.attrs["format"], file.attrs["version"], file.attrs["oldest_reader"]) == (b"PAT result", 1, 1)
-        assert {name: set(table) for name, table in file.items()} == {name: set(c) for name, c in TABLES.items()}
+        specified = TABLES | OPTIONAL_TABLES | specified_tables("Events")
+        assert {name: set(table) for name, table in file.items()} == {name: set(specified[name]) for name in file}
         for table, columns in TABLES.items():
             for name, (kind, unit) in columns.items():
                 column = file[table][name]

@@ -5,6 +5,7 @@ import re
 import h5py
 import numpy
 
+from support.events import ACTIONS, VALUES, Packer
 from support.workspace import TESTSUITE
 
 SPECIFICATION = (TESTSUITE.parent / "doc" / "result-format.md").read_text()
@@ -41,6 +42,7 @@ class Result:
         self.toggles, self.losses = [], []
         self.by_thread = {table: [] for table in ("samples", "counts", "messages", "io")}
         self.others = {table: [] for table in OPTIONAL_TABLES if table not in self.by_thread}
+        self.logs, self.labels, self.block_events = {}, {}, 400
         self.process(0)
 
     def process(self, pe, **facts):
@@ -124,6 +126,44 @@ class Result:
         columns = dict(io_file=self.row("io_files", name=file), direction=direction, errors=errors)
         return self.transfer("io", path, 25, calls, size, time, pe, thread, **columns)
 
+    def label(self, number, title, format=""):
+        """For the user events with this number that are added from now on."""
+        self.labels[number] = dict(label=title, format=format)
+        return self
+
+    def communicator(self, id, members, name="", first_group=None):
+        sizes = dict(size=len(members), first_group=first_group or len(members))
+        self.row("communicators", id=id, name=name, first_member=len(self.others["members"]), **sizes)
+        self.others["members"] += [dict(pe=pe) for pe in members]
+        return self
+
+    def event_row(self, action, arguments):
+        if action.endswith("enter"):
+            path = self.path(arguments[0])
+            if isinstance(arguments[0], str) and (name := arguments[0].split("/")[-1]).startswith("MPI_"):
+                self.regions[name].setdefault("kind", 22)
+            return path
+        if action == "user":
+            return self.row("event_types", action=2, number=arguments[0], **self.labels.get(arguments[0], {}))
+        if action in ("mark", "on", "off"):
+            number = arguments[1] if action == "mark" else 0
+            return self.row("event_types", action=ACTIONS.index(action), number=number, label=arguments[0])
+        return None
+
+    def events(self, *events, pe=0, thread=0):
+        """Append events, as support/events.py spells them, to a thread's log. The profile is left as it is."""
+        log = self.thread(pe, thread).logs.setdefault((pe, thread), [])
+        for time, action, *arguments in events:
+            values = arguments[len(arguments) - VALUES.get(action, 0) :]
+            log.append((time, action, self.event_row(action, arguments), values))
+        return self
+
+    def write_events(self, file):
+        packer = Packer([parent for parent, _ in self.paths], self.block_events)
+        for row, key in enumerate(sorted(self.threads)):
+            packer.add_thread(row, self.logs.get(key, []))
+        packer.write(file, any(event[1].endswith("enter") for log in self.logs.values() for event in log))
+
     def optional_rows(self, thread):
         tables = dict(self.others)
         for table, rows in self.by_thread.items():
@@ -157,6 +197,8 @@ class Result:
                     values = [encoded(row.get(column, "" if kind == "text" else 0)) for row in rows]
                     data = numpy.array(values, TYPES[kind])
                     file.create_dataset(f"{table}/{column}", data=data, **(storage if rows else {}))
+            if self.logs:
+                self.write_events(file)
         return path
 
 

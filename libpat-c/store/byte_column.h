@@ -1,0 +1,40 @@
+/* Columns of bytes of any length. Their chunks pass by HDF5's filters, since libdeflate is several times as fast. */
+#ifndef PAT_STORE_BYTE_COLUMN_H
+#define PAT_STORE_BYTE_COLUMN_H
+
+#include "libpat-c/store/h5.h"
+
+enum {
+    BYTE_CHUNK_SIZE = 16 << 10
+};
+
+struct byte_writer {
+    hid_t dataset;
+    hsize_t size; /* with the bytes that wait in CHUNK */
+    bool has_failed, has_repeats;
+    struct libdeflate_compressor *compressor;
+    unsigned char chunk[BYTE_CHUNK_SIZE];
+};
+
+/* Create the column PATH, with its group. HAS_REPEATS says that a search for repeated strings is worth its time. */
+void byte_writer_open(struct byte_writer *writer, hid_t file, const char *path, bool has_repeats);
+void byte_writer_add(struct byte_writer *writer, const unsigned char *bytes, size_t count);
+/* False if any step has failed. */
+bool byte_writer_close(struct byte_writer *writer);
+
+struct byte_reader {
+    hid_t dataset;
+    hsize_t size;
+    bool is_direct; /* stored as the writer above does it */
+    struct libdeflate_decompressor *decompressor;
+    hsize_t cached; /* the first row of CHUNK, plus one; or 0 */
+    unsigned char chunk[BYTE_CHUNK_SIZE];
+};
+
+/* READER is zeroed, and takes over DATASET. Close it also after a failure. */
+bool byte_reader_open(struct byte_reader *reader, hid_t dataset);
+/* The rows must exist. False if they are damaged. */
+bool byte_reader_get(struct byte_reader *reader, hsize_t first, size_t count, unsigned char *bytes);
+void byte_reader_close(struct byte_reader *reader);
+
+#endif

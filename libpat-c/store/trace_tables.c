@@ -1,0 +1,308 @@
+#include "libpat-c/store/trace_tables.h"
+
+#include "libpat-c/store/spool_source.h"
+#include "libpat-c/store/trace_packer.h"
+#include "rif/base/message.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* All members of both kinds of row are int64_t, so a table in memory is a matrix. */
+struct index_table {
+    const char *group;
+    size_t width; /* numbers in a row */
+    const char *columns[8];
+};
+
+static const struct index_table block_table = {"event_blocks",
+                                               sizeof(struct trace_block) / sizeof(int64_t),
+                                               {"thread", "events", "bytes", "start", "stop", "steps", "stack"}};
+static const struct index_table frame_table = {
+    "event_stacks", sizeof(struct trace_frame) / sizeof(int64_t), {"below", "path"}};
+
+struct trace *trace_new(const char *name)
+{
+    struct trace *trace = xcalloc(1, sizeof *trace);
+    trace->name = xstrdup(name);
+    trace->file = H5I_INVALID_HID;
+    return trace;
+}
+
+void trace_free(struct trace *trace)
+{
+    if (trace == NULL)
+        return;
+    ARRAY_FOR(source, trace->sources)
+        spool_source_free(*source);
+    ARRAY_FREE(trace->sources);
+    for (size_t i = 0; i < TRACE_COLUMN_COUNT; i++)
+        byte_reader_close(&trace->columns[i]);
+    h5_release(&trace->file);
+    ARRAY_FREE(trace->index.blocks);
+    ARRAY_FREE(trace->index.frames);
+    path_children_free(&trace->children);
+    free(trace->first_block);
+    free(trace->name);
+    free(trace);
+}
+
+struct path_children path_children_of(const struct run *run)
+{
+    size_t count = run->paths.count;
+    struct path_children children = {xcalloc(count + 3, sizeof(uint32_t)), xcalloc(count, sizeof(uint32_t))};
+    /* Counted two places up and filled one place up, which leaves each start in its own place. */
+    ARRAY_FOR(path, run->paths)
+        children.first[(size_t)(path->parent + 1) + 2]++;
+    for (size_t i = 2; i < count + 3; i++)
+        children.first[i] += children.first[i - 1];
+    for (size_t path = 0; path < count; path++)
+        children.paths[children.first[(size_t)(run->paths.items[path].parent + 1) + 1]++] = (uint32_t)path;
+    return children;
+}
+
+void path_children_free(struct path_children *children)
+{
+    free(children->first);
+    free(children->paths);
+}
+
+static bool write_column(hid_t group, const char *name, const int64_t *values, hsize_t rows)
+{
+    H5_SCOPED space = h5_list(rows);
+    H5_SCOPED creation = H5Pcreate(H5P_DATASET_CREATE);
+    hsize_t chunk = h5_block_rows(sizeof *values);
+    chunk = rows < chunk ? rows : chunk;
+    if (rows > 0 && (H5Pset_chunk(creation, 1, &chunk) < 0 || H5Pset_shuffle(creation) < 0 ||
+                     H5Pset_deflate(creation, 1) < 0 || H5Pset_fletcher32(creation) < 0))
+        return false;
+    hid_t dataset = H5Dcreate2(group, name, H5T_STD_I64LE, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    bool done = rows == 0 || H5Dwrite(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+    return H5Dclose(dataset) >= 0 && done;
+}
+
+static bool write_table(hid_t file, const struct index_table *table, const void *items, size_t rows)
+{
+    H5_SCOPED group = H5Gcreate2(file, table->group, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    int64_t *values = xcalloc(rows, sizeof *values);
+    bool done = true;
+    for (size_t column = 0; done && table->columns[column] != NULL; column++) {
+        for (size_t row = 0; row < rows; row++)
+            values[row] = ((const int64_t *)items)[row * table->width + column];
+        done = write_column(group, table->columns[column], values, rows);
+    }
+    free(values);
+    return done;
+}
+
+static bool mark_regions(hid_t file)
+{
+    const uint32_t yes = 1;
+    H5_SCOPED scalar = H5Screate(H5S_SCALAR);
+    H5_SCOPED attribute = H5Acreate_by_name(file, block_table.group, "has_regions", H5T_STD_U32LE, scalar, H5P_DEFAULT,
+                                            H5P_DEFAULT, H5P_DEFAULT);
+    return H5Awrite(attribute, H5T_NATIVE_UINT32, &yes) >= 0;
+}
+
+static int64_t earliest_start(const struct run *run)
+{
+    int64_t earliest = INT64_MAX;
+    ARRAY_FOR(process, run->processes)
+        earliest = process->start < earliest ? process->start : earliest;
+    return earliest;
+}
+
+static bool pack_spool(hid_t file, const struct run *run)
+{
+    struct trace *trace = run->trace;
+    struct trace_index index = {0};
+    struct packer *packer = packer_open(file, run, &index);
+    int64_t origin = earliest_start(run);
+    for (size_t i = 0; i < trace->sources.count && !trace->is_damaged && !packer_has_failed(packer); i++)
+        trace->is_damaged = !spool_source_pack(trace->sources.items[i], packer, origin);
+    bool done = packer_close(packer) && !trace->is_damaged &&
+                write_table(file, &block_table, index.blocks.items, index.blocks.count) &&
+                write_table(file, &frame_table, index.frames.items, index.frames.count) &&
+                (!trace->has_regions || mark_regions(file));
+    ARRAY_FREE(index.blocks);
+    ARRAY_FREE(index.frames);
+    errno = trace->is_damaged ? EBADMSG : errno;
+    return done;
+}
+
+bool trace_write(hid_t file, const struct run *run)
+{
+    if (run->trace == NULL)
+        return true;
+    if (run->trace->file < 0)
+        return pack_spool(file, run);
+    const char *const groups[] = {"events", "event_data", block_table.group, frame_table.group};
+    bool done = true;
+    for (size_t i = 0; done && i < COUNT_OF(groups); i++)
+        done = H5Ocopy(run->trace->file, groups[i], file, groups[i], H5P_DEFAULT, H5P_DEFAULT) >= 0;
+    return done;
+}
+
+/* PATH is GROUP/NAME. */
+static hid_t open_column(hid_t file, const char *path)
+{
+    size_t length = strcspn(path, "/");
+    char *name = xmemdup0(path, length);
+    H5_SCOPED group = h5_open_member(file, name);
+    free(name);
+    return h5_open_member(group, path + length + 1);
+}
+
+/* The values, which the caller frees; or NULL. */
+static int64_t *read_column(hid_t group, const char *name, hsize_t *rows)
+{
+    H5_SCOPED dataset = h5_open_member(group, name);
+    H5_SCOPED space = H5Dget_space(dataset);
+    H5_SCOPED type = H5Dget_type(dataset);
+    if (H5Tget_class(type) != H5T_INTEGER || H5Sget_simple_extent_ndims(space) != 1 ||
+        H5Sget_simple_extent_dims(space, rows, NULL) != 1 || *rows >= RUN_NONE ||
+        (*rows > 0 && !h5_is_stored_whole(dataset, space, *rows)))
+        return NULL;
+    int64_t *values = xcalloc(*rows, sizeof *values);
+    if (*rows == 0 || H5Dread(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0)
+        return values;
+    free(values);
+    return NULL;
+}
+
+/* The rows, which the caller frees; or NULL, with a COUNT of 0. */
+static void *read_table(hid_t file, const struct index_table *table, size_t *count)
+{
+    H5_SCOPED group = h5_open_member(file, table->group);
+    int64_t *items = NULL;
+    for (size_t column = 0; table->columns[column] != NULL; column++) {
+        hsize_t rows = 0;
+        int64_t *values = read_column(group, table->columns[column], &rows);
+        if (values == NULL || (column > 0 && rows != *count)) {
+            free(values);
+            free(items);
+            *count = 0;
+            return NULL;
+        }
+        *count = rows;
+        items = items ? items : xcalloc(rows, table->width * sizeof *items);
+        for (size_t row = 0; row < rows; row++)
+            items[row * table->width + column] = values[row];
+        free(values);
+    }
+    return items;
+}
+
+static bool is_within(int64_t value, int64_t least, int64_t most)
+{
+    return least <= value && value <= most;
+}
+
+static bool link_frames(struct trace_index *index, const struct run *run)
+{
+    ARRAY_FOR(frame, index->frames) {
+        if (!is_within(frame->path, 0, (int64_t)run->paths.count - 1) ||
+            (frame->below != RUN_NONE && !is_within(frame->below, 0, frame - index->frames.items - 1)))
+            return false;
+        frame->depth = 1 + (frame->below == RUN_NONE ? 0 : index->frames.items[frame->below].depth);
+    }
+    return true;
+}
+
+static bool may_follow(const struct trace_block *block, const struct trace_block *before, const struct trace *trace,
+                       const struct run *run)
+{
+    bool starts_thread = block->thread != before->thread;
+    return is_within(block->thread, before->thread < 0 ? 0 : before->thread, (int64_t)run->threads.count - 1) &&
+           is_within(block->events, 1, BLOCK_EVENT_LIMIT) && is_within(block->bytes, 0, BLOCK_DATA_LIMIT) &&
+           is_within(block->start, starts_thread ? 0 : before->stop, TRACE_TIME_LIMIT) &&
+           is_within(block->stop, block->start, block->start + (block->steps > 0 ? BLOCK_SPAN_LIMIT : 0)) &&
+           is_within(block->steps, 0, BLOCK_SPAN_LIMIT) &&
+           (block->stack == RUN_NONE ||
+            (!starts_thread && is_within(block->stack, 0, (int64_t)trace->index.frames.count - 1)));
+}
+
+static bool link_blocks(struct trace *trace, const struct run *run)
+{
+    struct trace_block before = {.thread = -1};
+    trace->first_block = xcalloc(run->threads.count + 1, sizeof *trace->first_block);
+    ARRAY_FOR(block, trace->index.blocks) {
+        if (!may_follow(block, &before, trace, run))
+            return false;
+        block->first_event = before.first_event + before.events;
+        block->first_byte = before.first_byte + before.bytes;
+        trace->first_block[block->thread + 1]++;
+        before = *block;
+    }
+    for (size_t thread = 0; thread < run->threads.count; thread++)
+        trace->first_block[thread + 1] += trace->first_block[thread];
+    hsize_t events = (hsize_t)(before.first_event + before.events);
+    return trace->columns[COLUMN_CODE].size == events && trace->columns[COLUMN_DELTA].size == events &&
+           trace->columns[COLUMN_DATA].size == (hsize_t)(before.first_byte + before.bytes);
+}
+
+static const char *open_tables(struct trace *trace, hid_t file, const struct run *run)
+{
+    struct trace_index *index = &trace->index;
+    H5Iinc_ref(file);
+    trace->file = file;
+    for (size_t i = 0; i < TRACE_COLUMN_COUNT; i++) {
+        if (!byte_reader_open(&trace->columns[i], open_column(file, trace_column_paths[i])))
+            return trace_column_paths[i];
+    }
+    index->frames.items = read_table(file, &frame_table, &index->frames.count);
+    if (index->frames.items == NULL || !link_frames(index, run))
+        return frame_table.group;
+    index->blocks.items = read_table(file, &block_table, &index->blocks.count);
+    htri_t has_regions = H5Aexists_by_name(file, block_table.group, "has_regions", H5P_DEFAULT);
+    trace->has_regions = has_regions > 0;
+    return index->blocks.items != NULL && has_regions >= 0 && link_blocks(trace, run) ? NULL : block_table.group;
+}
+
+const char *trace_read(hid_t file, const char *name, struct run *run)
+{
+    if (H5Lexists(file, "events", H5P_DEFAULT) == 0 && H5Lexists(file, block_table.group, H5P_DEFAULT) == 0)
+        return NULL;
+    run->trace = trace_new(name);
+    return open_tables(run->trace, file, run);
+}
+
+/* A new handle for a file without a name. */
+static hid_t create_temporary(const char *folder)
+{
+    char *path = xasprintf("%s/pat_events.XXXXXX", folder);
+    hid_t file = H5I_INVALID_HID;
+    int fd = mkstemp(path);
+    if (fd >= 0) {
+        H5_SCOPED access = H5Pcreate(H5P_FILE_ACCESS);
+        H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
+        file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+        unlink(path);
+        close(fd);
+    }
+    free(path);
+    return file;
+}
+
+static void pack_for_reading(const struct run *run)
+{
+    const char *folder = getenv("TMPDIR");
+    folder = folder != NULL && *folder != '\0' ? folder : "/tmp";
+    h5_start();
+    H5_SCOPED file = create_temporary(folder);
+    if (file >= 0 && pack_spool(file, run) && open_tables(run->trace, file, run) == NULL)
+        return;
+    if (run->trace->is_damaged)
+        exit(STATUS_FAILED);
+    die("cannot pack the spool's events in %s: %s; set TMPDIR to a folder with room, or run pat_collect first", folder,
+        strerror(h5_first_errno() ? h5_first_errno() : errno));
+}
+
+struct trace *trace_ready(const struct run *run)
+{
+    struct trace *trace = run->trace;
+    if (trace != NULL && trace->file < 0)
+        pack_for_reading(run);
+    if (trace != NULL && trace->children.first == NULL)
+        trace->children = path_children_of(run);
+    return trace;
+}
