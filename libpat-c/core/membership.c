@@ -182,7 +182,7 @@ void pat_job_note_stop(void)
         spool_job->stop_tick = clock_now();
 }
 
-const char *pat_job_save(void)
+void pat_job_save(void)
 {
     struct thread *thread = runtime_enter();
     if (thread != NULL) {
@@ -190,6 +190,10 @@ const char *pat_job_save(void)
         watcher_save_spool();
         runtime_leave(thread);
     }
+}
+
+const char *pat_job_folder(void)
+{
     return spool_folder();
 }
 
@@ -224,7 +228,8 @@ void pat_job_note_abort(int code)
     ending_by_abort(code);
 }
 
-void pat_job_warn(const char *text)
+void pat_job_warn(const char *topic, const char *text)
 {
-    notice("warning: %s", text);
+    if (notice_is_news(topic))
+        notice("%s: %s", "warning", text);
 }

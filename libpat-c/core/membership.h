@@ -45,8 +45,10 @@ EXPORTED void pat_job_discount(uint64_t start);
 EXPORTED void pat_job_note_start(void);
 EXPORTED void pat_job_note_stop(void);
 
-/* Bring the spool's files up to date, and return their folder. Only for a process that measures. */
-EXPORTED const char *pat_job_save(void);
+/* Bring the spool's files up to date. */
+EXPORTED void pat_job_save(void);
+/* Where they are. Also inside the runtime. */
+EXPORTED const char *pat_job_folder(void);
 /* Rank 0 says whether some ranks' files are still in other folders. */
 EXPORTED void pat_job_note_scattered(bool scattered);
 /* The files have reached the run's folder: delete them here, and measure no more. */
@@ -56,7 +58,7 @@ EXPORTED void pat_job_note_finished(void);
 /* MPI_Abort is about to end the job. */
 EXPORTED void pat_job_note_abort(int code);
 
-/* A line on standard error, after "PAT: warning: ". */
-EXPORTED void pat_job_warn(const char *text);
+/* A line on standard error, after "PAT: warning: ", unless another rank has warned of TOPIC. */
+EXPORTED void pat_job_warn(const char *topic, const char *text);
 
 #endif

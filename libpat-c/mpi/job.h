@@ -3,6 +3,8 @@
 #ifndef PAT_MPI_JOB_H
 #define PAT_MPI_JOB_H
 
+/* Before PMPI_Init or PMPI_Init_thread. Keeps errno. */
+void job_prepare(void);
 /* After PMPI_Init or PMPI_Init_thread has succeeded. */
 void job_start(void);
 /* Before PMPI_Finalize, if job_start() was called; once. */

@@ -7,6 +7,8 @@
 
 int handle_init(struct call *call)
 {
+    if (!world_exists)
+        job_prepare();
     int code = call_make(call), saved_errno = errno;
     if (code == MPI_SUCCESS && !world_exists) {
         job_start();

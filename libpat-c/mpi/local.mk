@@ -54,7 +54,14 @@ libpat_c_mpi_libpatmpi_la_SOURCES = \
 	libpat-c/mpi/library.h \
 	libpat-c/mpi/lifetime.c \
 	libpat-c/mpi/wrapper.c libpat-c/mpi/wrapper.h
-libpat_c_mpi_libpatmpi_la_SOURCES += libpat-c/mpi/job.c libpat-c/mpi/job.h
+libpat_c_mpi_libpatmpi_la_SOURCES += \
+	libpat-c/mpi/job.c libpat-c/mpi/job.h \
+	libpat-c/mpi/job_clocks.c libpat-c/mpi/job_clocks.h \
+	libpat-c/mpi/job_plan.c libpat-c/mpi/job_plan.h \
+	libpat-c/mpi/job_relay.c libpat-c/mpi/job_relay.h \
+	libpat-c/mpi/job_roll_call.c libpat-c/mpi/job_roll_call.h \
+	libpat-c/mpi/job_talk.c libpat-c/mpi/job_talk.h \
+	libpat-c/store/spool_parcel.c
 
 # Not named like a library, or ldconfig would take it for the one whose name it bears.
 MPI_STUB = libpat-c/mpi/patmpi.stub
