@@ -1,8 +1,239 @@
 #include "libpat-c/sample/sampler.h"
 
+#include "libpat-c/core/notice.h"
+#include "libpat-c/core/own_thread.h"
+#include "libpat-c/core/profilers.h"
+#include "libpat-c/core/runtime.h"
+#include "libpat-c/core/settings.h"
+#include "libpat-c/core/storage.h"
+#include "libpat-c/sample/claim.h"
+#include "libpat-c/sample/objects.h"
 #include "libpat-c/sample/tally.h"
+#include "libpat-c/sample/tasks.h"
+#include "libpat-c/store/spool_writer.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+enum {
+    MILLISECOND = 1000000,
+    LONGEST_NAP = 200 * MILLISECOND,
+    NAP_IN_PERIODS = 20,
+    FIRST_ROOM = 160, /* samples */
+    MOST_BUSY_THREADS = 512,
+    PATIENCE_MS = 2000,
+    EAGER_ROUNDS = 4
+};
+
+static void tend(void);
+
+static struct own_thread keeper = {.name = "pat-sampler", .work = tend};
+static struct spool_processor *record;
+static bool sampling;
+
+static THREAD_LOCAL uint32_t task_without_probes;
+static THREAD_LOCAL bool has_ended;
+
+static uintptr_t interrupted_address(const ucontext_t *context)
+{
+#if defined(__x86_64__)
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+#elif defined(__aarch64__)
+    return context->uc_mcontext.pc;
+#else
+    (void)context;
+    return 0;
+#endif
+}
+
+static const struct spool_node *present_node(const struct thread *thread)
+{
+    const struct spool_node *node = thread->stored.top->node;
+    return node == &node_barred ? thread->root : node;
+}
+
+static void take_sample(uintptr_t address, uint64_t count)
+{
+    if (runtime_is_inside()) {
+        __atomic_fetch_add(&record->own_samples, count, __ATOMIC_RELAXED);
+        return;
+    }
+    struct spool_sample sample = {.object = object_at(address), .address = address, .count = count};
+    if (thread_own != NULL)
+        sample.node = present_node(thread_own);
+    else
+        sample.task = task_without_probes = (uint32_t)syscall(SYS_gettid);
+    if (!tally_add(&sample))
+        __atomic_fetch_add(&spool_header->losses[LOSS_SAMPLE_NO_ROOM], count, __ATOMIC_RELAXED);
+}
+
+static void on_signal(int number, siginfo_t *signal, void *context)
+{
+    (void)number;
+    int saved_errno = errno;
+    if (!tasks_caused(signal)) {
+        claim_pass_on(signal, context);
+    } else if (LOAD(sampling) && profiler_is_on(PROFILER_EXECUTION) && !has_ended) {
+        /* A timer waits for the end of a system call, and then tells how many periods that took. */
+        take_sample(interrupted_address(context), 1 + (signal->si_code == SI_TIMER ? (uint64_t)signal->si_overrun : 0));
+        if (tasks_note_sample(signal))
+            own_thread_wake(&keeper);
+    }
+    errno = saved_errno;
+}
+
+static void note_signal_in_use(void)
+{
+    note_loss(LOSS_NOT_SAMPLED, "the program uses SIGURG, which sampling needs, so there are no more samples; counts "
+                                "and times are not affected");
+}
+
+static void give_up_signal(void)
+{
+    tasks_stop();
+    own_thread_wake(&keeper);
+    for (int waited = 0; waited < PATIENCE_MS && !tasks_are_quiet(); waited++)
+        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+    if (__atomic_exchange_n(&sampling, false, __ATOMIC_RELAXED))
+        note_signal_in_use();
+}
+
+void sampler_start(void)
+{
+    storage_lock();
+    record = storage_block(BLOCK_PROCESSOR, NULL, sizeof *record);
+    storage_unlock();
+    if (record == NULL || settings.sampler == SAMPLER_NONE)
+        return;
+    if (!claim_signal(on_signal, give_up_signal)) {
+        note_signal_in_use();
+        return;
+    }
+    objects_start();
+    tally_supply(FIRST_ROOM);
+    tasks_start(record);
+    STORE(sampling, true);
+}
+
+static uint64_t nanoseconds_of(struct timeval time)
+{
+    return (uint64_t)time.tv_sec * NANOSECONDS_A_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+static void note_processor_times(void)
+{
+    struct rusage usage;
+    if (record == NULL || getrusage(RUSAGE_SELF, &usage) != 0)
+        return;
+    STORE(record->user_time, nanoseconds_of(usage.ru_utime));
+    STORE(record->system_time, nanoseconds_of(usage.ru_stime));
+}
+
+static void report_troubles(void)
+{
+    static bool warned;
+    for (size_t count = tasks_take_failures(); count > 0; count--)
+        note_loss(LOSS_NOT_SAMPLED, "cannot sample a thread (%m); allow perf events (kernel.perf_event_paranoid=2), "
+                                    "raise the limits on open files and pending signals, or set PAT_RT_SAMPLER");
+    if (LOAD(spool_header->losses[LOSS_SAMPLE_NO_ROOM]) > 0 && !__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
+        notice("warning: some samples found no room in the spool; make room on its disk, or raise PAT_RT_RATE");
+}
+
+void sampler_end(void)
+{
+    note_processor_times();
+    if (__atomic_exchange_n(&sampling, false, __ATOMIC_RELAXED))
+        report_troubles();
+}
+
+void sampler_forget(void)
+{
+    sampling = false;
+    record = NULL;
+    claim_forget();
+}
+
+void sampler_begin_thread(const struct thread *thread)
+{
+    if (!LOAD(sampling))
+        return;
+    has_ended = false;
+    if (task_without_probes != 0)
+        tally_claim(task_without_probes, thread->root);
+    claim_thread();
+    if (tasks_join())
+        own_thread_wake(&keeper);
+}
+
+void sampler_end_thread(void)
+{
+    has_ended = true;
+    tasks_leave();
+}
+
+static uint64_t nap_length(void)
+{
+    uint64_t length = NAP_IN_PERIODS * LOAD(record->period);
+    return length < LONGEST_NAP ? length : LONGEST_NAP;
+}
+
+/* All that needs a descriptor is done here, where it cannot take a number from the program. */
+static void tend(void)
+{
+    tasks_take_charge();
+    while (own_thread_nap(&keeper, nap_length())) {
+        size_t threads = tasks_tend();
+        if (!LOAD(sampling))
+            continue;
+        tally_supply(FIRST_ROOM + 4 * NAP_IN_PERIODS * (threads < MOST_BUSY_THREADS ? threads : MOST_BUSY_THREADS));
+        objects_supply();
+    }
+    tasks_drop_all();
+}
+
+void sampler_hold(void)
+{
+    if (LOAD(sampling) && !own_thread_start(&keeper))
+        note_loss(LOSS_NOT_SAMPLED, "cannot start a thread (%m), so samples may be missing; raise the limits on "
+                                    "processes and memory");
+}
+
+void sampler_release(void)
+{
+    own_thread_stop(&keeper);
+}
+
+/* The folder has a link for each thread, so this needs no descriptor. */
+static bool threads_have_changed(void)
+{
+    static nlink_t links_before;
+    static int rounds_left;
+    struct stat status;
+    if (stat("/proc/self/task", &status) == 0 && status.st_nlink != links_before) {
+        links_before = status.st_nlink;
+        rounds_left = EAGER_ROUNDS;
+    }
+    return rounds_left > 0 && rounds_left-- > 0;
+}
+
+void sampler_watch(void)
+{
+    note_processor_times();
+    if (!LOAD(sampling))
+        return;
+    claim_check();
+    if (threads_have_changed())
+        own_thread_wake(&keeper);
+    report_troubles();
+}
 
 void sampler_reset(void)
 {
     tally_reset();
+    if (record != NULL)
+        STORE(record->own_samples, 0);
 }

@@ -1,0 +1,8 @@
+/* The numbered entries of a folder in /proc, without opendir(), which would call malloc(). */
+#ifndef PAT_CORE_LISTING_H
+#define PAT_CORE_LISTING_H
+
+/* Call VISIT for each number above 0. Safe in a signal handler. */
+void listing_visit(const char *folder, void (*visit)(long number));
+
+#endif

@@ -1,0 +1,49 @@
+#include "libpat-c/core/notice.h"
+#include "libpat-c/core/settings.h"
+#include "libpat-c/sample/sampler.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* In microseconds. */
+enum {
+    USUAL_PERIOD = 10000,
+    SHORTEST_PERIOD = 100,
+    LONGEST_PERIOD = 100000000
+};
+
+static uint32_t read_period(void)
+{
+    const char *value = setting_text("PAT_RT_RATE");
+    if (value == NULL)
+        return USUAL_PERIOD;
+    char *rest = NULL;
+    long long period = strtoll(value, &rest, 10);
+    if (rest[strspn(rest, " \t\r\n")] == '\0' && period >= SHORTEST_PERIOD && period <= LONGEST_PERIOD)
+        return (uint32_t)period;
+    notice("warning: PAT_RT_RATE=%s is ignored; give the microseconds between two samples, from %d to %d", value,
+           SHORTEST_PERIOD, LONGEST_PERIOD);
+    return USUAL_PERIOD;
+}
+
+static enum sampler_choice read_choice(void)
+{
+    static const char *const names[] = {
+        [SAMPLER_AUTO] = "auto", [SAMPLER_PERF] = "perf", [SAMPLER_TIMER] = "timer", [SAMPLER_NONE] = "none"};
+    const char *value = setting_text("PAT_RT_SAMPLER");
+    if (value == NULL)
+        return SAMPLER_AUTO;
+    for (enum sampler_choice choice = SAMPLER_AUTO; choice <= SAMPLER_NONE; choice++) {
+        if (strcasecmp(value, names[choice]) == 0)
+            return choice;
+    }
+    notice("warning: PAT_RT_SAMPLER=%s is ignored; set it to auto, perf, timer or none", value);
+    return SAMPLER_AUTO;
+}
+
+void sampler_read_settings(void)
+{
+    settings.sample_period = read_period();
+    settings.sampler = read_choice();
+}

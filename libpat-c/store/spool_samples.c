@@ -1,0 +1,167 @@
+/* The samples and processor times of one process. */
+#include "libpat-c/store/spool_sample_format.h"
+#include "libpat-c/store/spool_tables.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+struct loaded_object {
+    uint64_t bias;
+    struct sampled_object object;
+};
+
+struct reading {
+    struct run_builder *builder;
+    struct spool_image *image;
+    struct intern addresses;             /* of the objects' records, */
+    ARRAY(struct loaded_object) objects; /* and what they say */
+    struct intern tasks;                 /* the threads without probes */
+    size_t first_task_row;
+    uint64_t own_samples, lost_samples;
+};
+
+static const struct spool_processor *processor_of(const struct spool_image *image)
+{
+    ARRAY_FOR(block, image->blocks) {
+        if (block->type == BLOCK_PROCESSOR && block->size >= sizeof(struct spool_processor))
+            return block->body;
+    }
+    return NULL;
+}
+
+static bool has_two_strings(const char *text, size_t size)
+{
+    const char *end = memchr(text, '\0', size);
+    return end != NULL && memchr(end + 1, '\0', size - (size_t)(end + 1 - text)) != NULL;
+}
+
+/* The record at ADDRESS, or NULL if there is no sound one: a live process may have written it after we read that far. */
+static const struct spool_object *object_record(const struct spool_image *image, const struct spool_object *address)
+{
+    const struct image_block *block = image_block_at(image, BLOCK_OBJECTS, address);
+    size_t offset = block ? (uintptr_t)address - block->address : 0;
+    if (block == NULL || offset % _Alignof(struct spool_object) != 0 || offset + sizeof *address > block->size)
+        return NULL;
+    const struct spool_object *record = (const struct spool_object *)((const char *)block->body + offset);
+    bool sound = record->size > sizeof *record && record->size <= block->size - offset &&
+                 has_two_strings(record->text, record->size - sizeof *record);
+    return sound ? record : NULL;
+}
+
+static const struct loaded_object *object_at(struct reading *reading, const struct spool_object *address)
+{
+    uint32_t number = intern_add(&reading->addresses, (const void *)&address, sizeof(void *));
+    if (number < reading->objects.count)
+        return &reading->objects.items[number];
+    struct run_builder *builder = reading->builder;
+    const struct spool_object *record = object_record(reading->image, address);
+    struct loaded_object loaded = {.object.path = run_string(builder->run, "")};
+    if (record != NULL)
+        loaded = (struct loaded_object){record->bias, locator_object(builder->run, &builder->symbols,
+                                                                     strchr(record->text, '\0') + 1, record->text)};
+    ARRAY_PUSH(reading->objects, loaded);
+    return &ARRAY_LAST(reading->objects);
+}
+
+/* They follow the threads that have probes. */
+static uint32_t thread_without_probes(struct reading *reading, uint32_t task)
+{
+    struct run *run = reading->builder->run;
+    uint32_t process = (uint32_t)run->processes.count - 1;
+    size_t row = reading->first_task_row + intern_add(&reading->tasks, &task, sizeof task);
+    if (row == run->threads.count) {
+        bool follows = row > 0 && ARRAY_LAST(run->threads).process == process;
+        ARRAY_PUSH(run->threads, (struct run_thread){.process = process,
+                                                     .number = follows ? ARRAY_LAST(run->threads).number + 1 : 0,
+                                                     .open_path = RUN_NONE});
+    }
+    return (uint32_t)row;
+}
+
+static void add_sample(struct reading *reading, const struct spool_sample *sample)
+{
+    struct run_builder *builder = reading->builder;
+    const struct node_place *place = sample->node ? image_node_place(reading->image, sample->node) : NULL;
+    /* In a live process, the node may be newer than the header that was read. */
+    if (sample->count == 0 || (sample->node != NULL && place == NULL))
+        return;
+    const struct loaded_object *loaded = object_at(reading, sample->object);
+    uint32_t location = locator_find(&builder->locator, builder->run, &builder->symbols, &loaded->object,
+                                     sample->address - loaded->bias);
+    if (location == RUN_NONE) {
+        reading->own_samples += sample->count;
+        return;
+    }
+    reading->lost_samples += loaded->object.is_lost ? sample->count : 0;
+    uint32_t thread = place ? place->thread : thread_without_probes(reading, sample->task);
+    ARRAY_PUSH(builder->run->samples, (struct run_sample){thread, place ? place->path : RUN_NONE, location, sample->count});
+}
+
+static int compare_samples(const void *left, const void *right)
+{
+    const struct run_sample *a = left, *b = right;
+    if (a->thread != b->thread)
+        return a->thread < b->thread ? -1 : 1;
+    if (a->path != b->path)
+        return a->path < b->path ? -1 : 1;
+    return (a->location > b->location) - (a->location < b->location);
+}
+
+static void merge_samples(struct run *run, size_t first)
+{
+    if (first == run->samples.count)
+        return;
+    struct run_sample *items = run->samples.items;
+    qsort(items + first, run->samples.count - first, sizeof *items, compare_samples);
+    size_t kept = first;
+    for (size_t i = first + 1; i < run->samples.count; i++) {
+        if (compare_samples(&items[kept], &items[i]) == 0)
+            items[kept].count += items[i].count;
+        else
+            items[++kept] = items[i];
+    }
+    run->samples.count = kept + 1;
+}
+
+static void add_fact(struct run *run, const char *name, const char *value)
+{
+    ARRAY_PUSH(run->facts, (struct run_fact){run->processes.count - 1, run_string(run, name), run_string(run, value)});
+}
+
+static void describe_sampling(const struct reading *reading, const struct spool_processor *processor)
+{
+    struct run *run = reading->builder->run;
+    ARRAY_LAST(run->processes).sample_period = (double)processor->period / 1e9;
+    add_fact(run, FACT_SAMPLER, processor->samplers & SAMPLED_BY_PERF ? "perf events" : "POSIX timers");
+    char count[24];
+    snprintf(count, sizeof count, "%" PRIu64, reading->own_samples);
+    if (reading->own_samples > 0)
+        add_fact(run, FACT_OWN_SAMPLES, count);
+    const char *cause = "samples have no routine or line, because their program or library is gone or rebuilt";
+    if (reading->lost_samples > 0)
+        ARRAY_PUSH(run->losses, (struct run_loss){run->processes.count - 1, run_string(run, cause), reading->lost_samples});
+}
+
+void spool_add_samples(struct run_builder *builder, struct spool_image *image)
+{
+    struct run *run = builder->run;
+    const struct spool_processor *processor = processor_of(image);
+    if (processor == NULL)
+        return;
+    ARRAY_LAST(run->processes).user_time = (double)processor->user_time / 1e9;
+    ARRAY_LAST(run->processes).system_time = (double)processor->system_time / 1e9;
+    if (processor->samplers == 0 || processor->period == 0 || !(image->header.profilers & PROFILER_EXECUTION))
+        return;
+    struct reading reading = {builder, image, .first_task_row = run->threads.count, .own_samples = processor->own_samples};
+    size_t first = run->samples.count;
+    ARRAY_FOR(block, image->blocks) {
+        for (size_t i = 0; block->type == BLOCK_SAMPLES && i < block->size / sizeof(struct spool_sample); i++)
+            add_sample(&reading, (const struct spool_sample *)block->body + i);
+    }
+    merge_samples(run, first);
+    describe_sampling(&reading, processor);
+    intern_free(&reading.addresses);
+    intern_free(&reading.tasks);
+    ARRAY_FREE(reading.objects);
+}
