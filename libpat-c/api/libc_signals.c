@@ -1,12 +1,14 @@
-/* Three functions of libc through which the program would otherwise notice, or bypass, PAT's signal handlers. */
+/* The functions of libc through which the program would otherwise notice, or bypass, PAT's signal handlers. */
 #include "libpat-c/core/signals.h"
+#include "libpat-c/sample/claim.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static __typeof__(abort) *next_abort;
-static __typeof__(signal) *next_signal;
+static __typeof__(signal) *next_signal, *next_sysv_signal;
+static __typeof__(sigprocmask) *next_sigprocmask, *next_pthread_sigmask;
 static __typeof__(sigaction) *next_sigaction;
 
 /* libc may come before PAT in the order of search. */
@@ -23,6 +25,9 @@ __attribute__((constructor)) static void find_next(void)
         return;
     next_abort = from_libc("abort");
     next_signal = from_libc("signal");
+    next_sysv_signal = from_libc("__sysv_signal");
+    next_sigprocmask = from_libc("sigprocmask");
+    next_pthread_sigmask = from_libc("pthread_sigmask");
     RELEASE(next_sigaction, from_libc("sigaction"));
 }
 
@@ -35,21 +40,50 @@ EXPORTED void abort(void)
     _exit(128 + SIGABRT);
 }
 
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
-EXPORTED sighandler_t signal(int number, sighandler_t handler)
+static sighandler_t set_handler(__typeof__(signal) *next, int number, sighandler_t handler)
 {
-    find_next();
-    struct sigaction before = {.sa_handler = next_signal(number, handler)};
+    struct sigaction before = {.sa_handler = SIG_DFL};
+    if (claim_answers_action(number, &(struct sigaction){.sa_handler = handler}, &before))
+        return before.sa_handler;
+    before.sa_handler = next(number, handler);
     signals_disguise(number, &before);
     return before.sa_handler;
 }
 
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
+EXPORTED sighandler_t signal(int number, sighandler_t handler)
+{
+    find_next();
+    return set_handler(next_signal, number, handler);
+}
+
+/* What signal() becomes under -std=c11. */
+EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler)
+{
+    find_next();
+    return set_handler(next_sysv_signal, number, handler);
+}
+
 EXPORTED int sigaction(int number, const struct sigaction *restrict action, struct sigaction *restrict before)
 {
     find_next();
+    if (claim_answers_action(number, action, before))
+        return 0;
     int result = next_sigaction(number, action, before);
     if (result == 0 && before != NULL)
         signals_disguise(number, before);
     return result;
 }
+
+EXPORTED int sigprocmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
+{
+    find_next();
+    return claim_change_mask(next_sigprocmask, how, set, before);
+}
+
+EXPORTED int pthread_sigmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
+{
+    find_next();
+    return claim_change_mask(next_pthread_sigmask, how, set, before);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -9,6 +9,7 @@
 #include "libpat-c/core/traceback.h"
 #include "libpat-c/core/watcher.h"
 #include "libpat-c/mpi/unwrapped.h"
+#include "libpat-c/sample/sampler.h"
 #include "libpat-c/store/spool_writer.h"
 
 #include <stdio.h>
@@ -35,6 +36,7 @@ static bool take_charge(sigset_t *signals_before)
     }
     standstill_begin(signals_before);
     spool_header->end_tick = clock_mark(spool_header);
+    sampler_end();
     return true;
 }
 

@@ -13,6 +13,7 @@
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/watcher.h"
 #include "libpat-c/mpi/unwrapped.h"
+#include "libpat-c/sample/sampler.h"
 #include "libpat-c/store/spool_writer.h"
 
 #include <errno.h>
@@ -36,6 +37,7 @@ static void on_thread_end(void *unused)
     while (!frame_is_bottom(thread->stored.top))
         probe_close(thread, thread->stored.top, NULL);
     thread->skipped = 0;
+    sampler_end_thread();
     signals_release_thread();
     thread_own = NULL;
     thread_retire(thread);
@@ -48,6 +50,7 @@ static void in_forked_child(void)
     measuring = false;
     thread_current = &thread_barred;
     thread_own = NULL;
+    sampler_forget();
     spool_abandon();
 }
 
@@ -61,6 +64,7 @@ static void start_run(void)
     literals_find();
     events_refresh();
     calibrate(&spool_header->costs, settings.exact);
+    sampler_start();
     clock_mark(spool_header);
     watcher_save_spool();
     pthread_atfork(NULL, NULL, in_forked_child);
@@ -85,6 +89,7 @@ static struct thread *start_thread(uint64_t place)
     pthread_setspecific(thread_end_key, thread);
     signals_prepare_thread();
     watcher_hold();
+    sampler_begin_thread(thread);
     return thread;
 }
 

@@ -2,6 +2,7 @@
 
 #include "libpat-c/core/event_settings.h"
 #include "libpat-c/core/notice.h"
+#include "libpat-c/sample/sampler.h"
 #include "libpat-c/store/run.h"
 
 #include <stdio.h>
@@ -143,6 +144,7 @@ void settings_read(void)
     settings.hold_seconds = read_hold_seconds();
     read_switches();
     event_settings_read();
+    sampler_read_settings();
     if (getcwd(settings.start_folder, sizeof settings.start_folder) == NULL)
         *settings.start_folder = '\0';
     read_name();

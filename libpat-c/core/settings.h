@@ -6,6 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum sampler_choice {
+    SAMPLER_AUTO,
+    SAMPLER_PERF,
+    SAMPLER_TIMER,
+    SAMPLER_NONE
+};
+
 /* Plain values only, since MPI ranks get a copy of rank 0's. */
 struct settings {
     bool disabled, collect, exact, summary, system_clock;
@@ -13,7 +20,9 @@ struct settings {
     bool trace;         /* the event log is to hold every region and MPI call */
     /* Limits on a process's event log, UINT64_MAX for none: in bytes; elogs and elabs; PAT_RT_FUNCTION_MAX. */
     uint64_t trace_limit, event_limit, label_limit, function_max;
-    uint32_t hold_seconds;    /* for which collection may hold an MPI job */
+    uint32_t hold_seconds;  /* for which collection may hold an MPI job */
+    uint32_t sample_period; /* microseconds */
+    enum sampler_choice sampler;
     char name[NAME_MAX - 32]; /* of the result, without its suffix */
     /* These are absolute, or empty if unknown or not asked for. */
     char start_folder[PATH_MAX], result_folder[PATH_MAX], spool_folder[PATH_MAX], temporary_folder[PATH_MAX];

@@ -44,9 +44,6 @@ static struct sigaction displaced[FATAL_COUNT];
 
 static THREAD_LOCAL void *signal_stack;
 
-/* libc's other name for sigaction(), which PAT does not wrap. */
-EXPORTED int __sigaction(int number, const struct sigaction *action, struct sigaction *before);
-
 static struct sigaction action_of(int number)
 {
     struct sigaction action = {.sa_handler = SIG_IGN};

@@ -6,6 +6,9 @@
 
 #include <signal.h>
 
+/* libc's other name for sigaction(), which PAT does not wrap. */
+EXPORTED int __sigaction(int number, const struct sigaction *action, struct sigaction *before);
+
 /* Catch the fatal signals that the program neither handles nor ignores. Acts once; call it when the main program has
  * begun, since gfortran's start-up replaces any handler. */
 void signals_catch(void);

@@ -1,12 +1,10 @@
 #include "libpat-c/core/standstill.h"
 
 #include "libpat-c/core/compiler.h"
+#include "libpat-c/core/listing.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -40,22 +38,10 @@ static void on_halt(int number)
     errno = saved_errno;
 }
 
-/* The kernel's list also has the threads that never met a probe. opendir() would call malloc(). */
-static void halt_other_threads(void)
+static void halt_unless_self(long id)
 {
-    int fd = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0)
-        return;
-    long self = syscall(SYS_gettid);
-    _Alignas(struct dirent64) char entries[2048];
-    for (long size; (size = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0;) {
-        for (long at = 0; at < size; at += ((struct dirent64 *)(entries + at))->d_reclen) {
-            long id = strtol(((struct dirent64 *)(entries + at))->d_name, NULL, 10);
-            if (id > 0 && id != self)
-                syscall(SYS_tgkill, getpid(), id, HALT_SIGNAL);
-        }
-    }
-    close(fd);
+    if (id != syscall(SYS_gettid))
+        syscall(SYS_tgkill, getpid(), id, HALT_SIGNAL);
 }
 
 void standstill_begin(sigset_t *before)
@@ -63,8 +49,9 @@ void standstill_begin(sigset_t *before)
     struct sigaction halt = {.sa_handler = on_halt, .sa_flags = SA_RESTART | SA_ONSTACK};
     sigfillset(&halt.sa_mask);
     pthread_sigmask(SIG_BLOCK, &halt.sa_mask, before);
+    /* The kernel's list also has the threads that never met a probe. */
     if (sigaction(HALT_SIGNAL, &halt, NULL) == 0)
-        halt_other_threads();
+        listing_visit("/proc/self/task", halt_unless_self);
 }
 
 void standstill_keep(void)

@@ -63,7 +63,8 @@ static bool find_object(uintptr_t address, struct dl_phdr_info *object)
     if (_dl_find_object((void *)address, &found) != 0)
         return false;
     const struct link_map *loaded = found.dlfo_link_map;
-    if (find_first_object(address, object) && object->dlpi_addr == loaded->l_addr && object->dlpi_name == loaded->l_name)
+    if (find_first_object(address, object) && object->dlpi_addr == loaded->l_addr &&
+        object->dlpi_name == loaded->l_name)
         return true;
     *object = (struct dl_phdr_info){.dlpi_addr = loaded->l_addr, .dlpi_name = loaded->l_name};
     const ElfW(Ehdr) *header = found.dlfo_map_start;

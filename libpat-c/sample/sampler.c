@@ -146,8 +146,10 @@ static void report_troubles(void)
 void sampler_end(void)
 {
     note_processor_times();
-    if (__atomic_exchange_n(&sampling, false, __ATOMIC_RELAXED))
-        report_troubles();
+    if (!__atomic_exchange_n(&sampling, false, __ATOMIC_RELAXED))
+        return;
+    tasks_stop();
+    report_troubles();
 }
 
 void sampler_forget(void)

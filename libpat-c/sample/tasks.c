@@ -19,7 +19,7 @@
 enum {
     TASK_LIMIT = 8192,
     NONE = -1,
-    AND_UNSHARE = 2,      /* CLOSE_RANGE_UNSHARE */
+    AND_UNSHARE = 2,       /* CLOSE_RANGE_UNSHARE */
     REST_IN_SEARCHES = 200 /* so looking for threads takes 0.5% of one processor at most */
 };
 
@@ -52,7 +52,8 @@ void tasks_start(struct spool_processor *processor)
     record = processor;
     record->period = (uint64_t)settings.sample_period * 1000;
     may_use_perf = true;
-    may_use_timers = settings.sampler == SAMPLER_TIMER || (settings.sampler == SAMPLER_AUTO && timers_spare_system_calls());
+    may_use_timers =
+        settings.sampler == SAMPLER_TIMER || (settings.sampler == SAMPLER_AUTO && timers_spare_system_calls());
     timers_first = may_use_timers && record->period >= timer_shortest_period();
     if (settings.sampler == SAMPLER_TIMER)
         use_timers_alone();

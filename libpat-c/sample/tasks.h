@@ -1,8 +1,8 @@
 /* Keeping a trigger on each thread of the process, which the kernel calls a task.
  *
- * A thread begins with a timer, which costs next to nothing to start and whose first period can be random, so that short
- * threads get their fair share. Its first sample earns it a perf event instead. Those are opened by PAT's sampling
- * thread, which has a table of descriptors to itself: the program neither waits for them nor sees them. */
+ * A thread begins with a timer, which costs next to nothing to start and whose first period can be random, so that
+ * short threads get their fair share. Its first sample earns it a perf event instead. Those are opened by PAT's
+ * sampling thread, which has a table of descriptors to itself: the program neither waits for them nor sees them. */
 #ifndef PAT_SAMPLE_TASKS_H
 #define PAT_SAMPLE_TASKS_H
 

@@ -62,7 +62,8 @@ uint64_t perf_shortest_period(void)
 
 int timer_trigger_start(pid_t task, uint64_t first, uint64_t period, void *value)
 {
-    struct sigevent wish = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL, .sigev_value.sival_ptr = value};
+    struct sigevent wish = {
+        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL, .sigev_value.sival_ptr = value};
     wish._sigev_un._tid = task;
     int timer = -1;
     if (syscall(SYS_timer_create, (clockid_t)(~(unsigned)task << 3 | CLOCK_OF_A_THREAD), &wish, &timer) != 0)

@@ -20,7 +20,8 @@ static bool is_our_library(const char *path)
 
 static bool is_probe(const char *symbol)
 {
-    return starts_with_any(symbol, (const char *const[]){"dalib_", "DALIB_", "__cyg_profile_func_", NULL});
+    return starts_with_any(symbol, (const char *const[]){"dalib_", "pat_start_region", "pat_end_region", "pat_team_",
+                                                         "__cyg_profile_func_", NULL});
 }
 
 struct sampled_object locator_object(struct run *run, struct symbols *symbols, const char *name, const char *build_id)

@@ -15,8 +15,8 @@ struct sampled_object {
 
 /* A zeroed one is empty. */
 struct locator {
-    struct intern addresses; /* pairs of object and address, */
-    ARRAY(uint32_t) rows;    /* and their innermost locations */
+    struct intern addresses;         /* pairs of object and address, */
+    ARRAY(uint32_t) rows;            /* and their innermost locations */
     struct intern spellings;         /* of the paths of sources, */
     ARRAY(uint32_t) spelled_sources; /* and their rows */
     struct intern sources;

@@ -102,6 +102,9 @@ struct run_fact {
     const char *name, *value;
 };
 
+#define FACT_SAMPLER "sampler"               /* "perf events" or "POSIX timers" */
+#define FACT_OWN_SAMPLES "samples in probes" /* how many fell in PAT's own code; they are in no table */
+
 /* A source file that locations name, as it was when the run was collected. */
 struct run_source {
     const char *path; /* absolute, if the debug information allows */

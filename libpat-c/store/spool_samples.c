@@ -36,7 +36,8 @@ static bool has_two_strings(const char *text, size_t size)
     return end != NULL && memchr(end + 1, '\0', size - (size_t)(end + 1 - text)) != NULL;
 }
 
-/* The record at ADDRESS, or NULL if there is no sound one: a live process may have written it after we read that far. */
+/* The record at ADDRESS, or NULL if there is no sound one: a live process may have written it after we read that far.
+ */
 static const struct spool_object *object_record(const struct spool_image *image, const struct spool_object *address)
 {
     const struct image_block *block = image_block_at(image, BLOCK_OBJECTS, address);
@@ -95,7 +96,8 @@ static void add_sample(struct reading *reading, const struct spool_sample *sampl
     }
     reading->lost_samples += loaded->object.is_lost ? sample->count : 0;
     uint32_t thread = place ? place->thread : thread_without_probes(reading, sample->task);
-    ARRAY_PUSH(builder->run->samples, (struct run_sample){thread, place ? place->path : RUN_NONE, location, sample->count});
+    ARRAY_PUSH(builder->run->samples,
+               (struct run_sample){thread, place ? place->path : RUN_NONE, location, sample->count});
 }
 
 static int compare_samples(const void *left, const void *right)
@@ -140,7 +142,8 @@ static void describe_sampling(const struct reading *reading, const struct spool_
         add_fact(run, FACT_OWN_SAMPLES, count);
     const char *cause = "samples have no routine or line, because their program or library is gone or rebuilt";
     if (reading->lost_samples > 0)
-        ARRAY_PUSH(run->losses, (struct run_loss){run->processes.count - 1, run_string(run, cause), reading->lost_samples});
+        ARRAY_PUSH(run->losses,
+                   (struct run_loss){run->processes.count - 1, run_string(run, cause), reading->lost_samples});
 }
 
 void spool_add_samples(struct run_builder *builder, struct spool_image *image)
@@ -153,7 +156,8 @@ void spool_add_samples(struct run_builder *builder, struct spool_image *image)
     ARRAY_LAST(run->processes).system_time = (double)processor->system_time / 1e9;
     if (processor->samplers == 0 || processor->period == 0 || !(image->header.profilers & PROFILER_EXECUTION))
         return;
-    struct reading reading = {builder, image, .first_task_row = run->threads.count, .own_samples = processor->own_samples};
+    struct reading reading = {builder, image, .first_task_row = run->threads.count,
+                              .own_samples = processor->own_samples};
     size_t first = run->samples.count;
     ARRAY_FOR(block, image->blocks) {
         for (size_t i = 0; block->type == BLOCK_SAMPLES && i < block->size / sizeof(struct spool_sample); i++)

@@ -16,6 +16,8 @@ static const char *const loss_causes[LOSS_SLOTS] = {
     [LOSS_LABELS_DROPPED] = "labels of events were dropped, because their limit was reached",
     [LOSS_MPI_UNWRAPPED] = "process used MPI without PAT's wrappers, so its MPI calls count as its callers' own time",
     [LOSS_MPI_UNTRACKED] = "MPI operations lack their partner or bytes, because PAT could not follow them",
+    [LOSS_SAMPLE_NO_ROOM] = "samples were dropped, because the spool had no room for them",
+    [LOSS_NOT_SAMPLED] = "threads were not sampled to their end, because the system refused or the program uses SIGURG",
     [LOSS_NO_WATCHER] = "PAT's own thread did not start, so estimates and the times of a killed run are less sure",
 };
 

@@ -2,6 +2,7 @@
 #ifndef PAT_STORE_SPOOL_TABLES_H
 #define PAT_STORE_SPOOL_TABLES_H
 
+#include "libpat-c/store/locations.h"
 #include "libpat-c/store/spool_image.h"
 #include "libpat-c/symbols/symbols.h"
 
@@ -11,6 +12,7 @@ struct run_builder {
     uint64_t job_key;
     struct intern regions, paths, io_files, event_types;
     struct symbols symbols;
+    struct locator locator;
 };
 
 /* Each adds to the run for its last process, and they come in this order. False sets the image's fault. */
@@ -22,5 +24,7 @@ bool spool_add_transfers(struct run_builder *builder, struct spool_image *image)
 bool spool_add_toggles(struct run *run, struct spool_image *image);
 /* FILE is the path from which IMAGE was read. */
 bool spool_add_events(struct run_builder *builder, struct spool_image *image, const char *file);
+/* Last, since it adds the threads that have no probes. */
+void spool_add_samples(struct run_builder *builder, struct spool_image *image);
 
 #endif

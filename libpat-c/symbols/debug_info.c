@@ -21,10 +21,10 @@ struct debug_info {
     Dwarf *dwarf;
     struct intern *strings;
     code_ranges units;
-    struct intern indexed; /* the units, by the address of their DIE, */
+    struct intern indexed;        /* the units, by the address of their DIE, */
     ARRAY(code_ranges) functions; /* and their functions */
-    struct intern members; /* the procedures of modules, in the same way, */
-    ARRAY(const char *) modules; /* and the names of those */
+    struct intern members;        /* the procedures of modules, in the same way, */
+    ARRAY(const char *) modules;  /* and the names of those */
 };
 
 static void add_ranges(code_ranges *ranges, Dwarf_Die *die)
@@ -94,7 +94,8 @@ void debug_close(struct debug_info *info)
     free(info);
 }
 
-static void index_children(struct debug_info *info, Dwarf_Die *parent, const char *module, code_ranges *ranges, int depth)
+static void index_children(struct debug_info *info, Dwarf_Die *parent, const char *module, code_ranges *ranges,
+                           int depth)
 {
     Dwarf_Die die;
     for (int end = depth < DEEPEST_NESTING ? dwarf_child(parent, &die) : 1; !end; end = dwarf_siblingof(&die, &die)) {
@@ -125,7 +126,8 @@ static Dwarf_Die origin_of(Dwarf_Die die)
 {
     Dwarf_Attribute attribute;
     Dwarf_Die origin;
-    for (int i = 0; i < DEEPEST_NESTING && dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &origin); i++)
+    for (int i = 0;
+         i < DEEPEST_NESTING && dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &origin); i++)
         die = origin;
     return die;
 }
@@ -213,7 +215,8 @@ void debug_places(struct debug_info *info, uint64_t address, code_places *places
     if (info == NULL || !find_in_ranges(&info->units, address, &unit))
         return;
     bool is_described = find_in_ranges(functions_of(info, &unit), address, &scope);
-    struct code_place place = {.routine = is_described ? name_of(info, &scope) : (struct routine_name){.name = "", .module = ""}};
+    struct code_place place = {.routine = is_described ? name_of(info, &scope)
+                                                       : (struct routine_name){.name = "", .module = ""}};
     for (int depth = 0; is_described && depth < DEEPEST_NESTING && descend(&scope, address); depth++) {
         if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
             continue;

@@ -26,7 +26,8 @@ static bool looks_external(const char *name)
 static char *past_entry_prefix(char *name)
 {
     char *dot = starts_with(name, "master.") ? strchr(name + strlen("master."), '.') : NULL;
-    return dot != NULL && name[strlen("master.")] <= '9' && dot[1] >= 'a' && !starts_with(dot, ".cold") ? dot + 1 : name;
+    return dot != NULL && name[strlen("master.")] <= '9' && dot[1] >= 'a' && !starts_with(dot, ".cold") ? dot + 1
+                                                                                                        : name;
 }
 
 struct routine_name name_of_symbol(struct intern *strings, const char *symbol, bool is_fortran)

@@ -35,7 +35,8 @@ static void add_functions(struct object_file *object, Elf *elf, Elf_Scn *section
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
             file = name;
         else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && name != NULL && symbol.st_value != 0)
-            ARRAY_PUSH(object->functions, (struct object_symbol){symbol.st_value, symbol.st_size, name, is_local ? file : NULL, is_local});
+            ARRAY_PUSH(object->functions,
+                       (struct object_symbol){symbol.st_value, symbol.st_size, name, is_local ? file : NULL, is_local});
     }
 }
 
@@ -89,7 +90,8 @@ static Elf *open_elf(char *path, const char *build_id)
         return NULL;
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    if (elf != NULL && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0 || !has_build_id(elf, build_id))) {
+    if (elf != NULL &&
+        (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0 || !has_build_id(elf, build_id))) {
         elf_end(elf);
         elf = NULL;
     }
@@ -115,12 +117,14 @@ struct object_file object_open(const char *path, const char *build_id)
 {
     struct object_file object = {0};
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (object.elf = open_elf(xstrdup(path), build_id)) == NULL)
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (object.elf = open_elf(xstrdup(path), build_id)) == NULL)
         return object;
     object.changed = (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
     if (strlen(build_id) > 2) {
         object.companion = open_companion(object.elf, path, build_id);
-        object.system_part = open_elf(xasprintf("/usr/lib/debug/.build-id/%.2s/%s.debug", build_id, build_id + 2), build_id);
+        object.system_part =
+            open_elf(xasprintf("/usr/lib/debug/.build-id/%.2s/%s.debug", build_id, build_id + 2), build_id);
     }
     read_functions(&object, object.elf);
     read_functions(&object, object.companion ? object.companion : object.system_part);

@@ -1,4 +1,5 @@
-/* The stubs through which a program calls its libraries have no symbols, yet tiny calls spend much of their time there. */
+/* The stubs through which a program calls its libraries have no symbols, yet tiny calls spend much of their time there.
+ */
 #include "libpat-c/symbols/object_file.h"
 #include "rif/base/text.h"
 

@@ -35,7 +35,8 @@ struct code_place {
 
 typedef ARRAY(struct code_place) code_places;
 
-/* Add the routine that holds ADDRESS and then each that is inlined there; at least one place, if only a nameless one. */
+/* Add the routine that holds ADDRESS and then each that is inlined there; at least one place, if only a nameless one.
+ */
 void symbols_locate(struct symbols *symbols, struct symbol_file *file, uint64_t address, code_places *places);
 /* If ADDRESS lies in a stub of the linker's, the symbol that it leads to; else NULL. */
 const char *symbols_stub_target(const struct symbol_file *file, uint64_t address);
