@@ -24,6 +24,7 @@ include libpat-c/local.mk
 include libpat-c/store/local.mk
 include libpat-c/store/sis/local.mk
 include libpat-c/sample/local.mk
+include libpat-c/intercept/local.mk
 include libpat-c/mpi/local.mk
 include libpat-f/local.mk
 include fadapt/local.mk

@@ -1,6 +1,7 @@
 #include "libpat-c/core/calls.h"
 
 #include "libpat-c/core/functions.h"
+#include "libpat-c/core/io_calls.h"
 #include "libpat-c/core/literals.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
@@ -51,6 +52,7 @@ static bool make_room_on_stack(struct thread *thread)
 
 OUT_OF_LINE static void enter_slowly(const struct spool_site *site, int kind)
 {
+    io_statement_pause();
     struct thread *thread = runtime_enter();
     if (thread == NULL)
         return;
@@ -113,6 +115,7 @@ static void close_inside(struct thread *thread, const struct spool_frame *frame)
 
 static void leave_slowly(const struct spool_site *site, const int32_t *line_stop)
 {
+    io_statement_pause();
     struct thread *thread = runtime_enter();
     if (thread == NULL)
         return;

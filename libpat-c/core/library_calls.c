@@ -1,5 +1,6 @@
 #include "libpat-c/core/library_calls.h"
 
+#include "libpat-c/core/io_calls.h"
 #include "libpat-c/core/probe.h"
 #include "libpat-c/core/profilers.h"
 #include "libpat-c/core/recursion.h"
@@ -80,6 +81,7 @@ static struct spool_node *node_for(struct thread *thread, const struct library_r
 
 OUT_OF_LINE static struct spool_node *open_slowly(const struct library_routine *routine, bool muted)
 {
+    io_statement_pause();
     if (runtime_is_inside() || (thread_own != NULL && is_library_node(thread_own->stored.top->node)))
         return NULL;
     struct thread *thread = runtime_enter();

@@ -12,6 +12,7 @@
 #include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/watcher.h"
+#include "libpat-c/intercept/interception.h"
 #include "libpat-c/mpi/unwrapped.h"
 #include "libpat-c/sample/sampler.h"
 #include "libpat-c/store/spool_writer.h"
@@ -69,6 +70,7 @@ static void start_run(void)
     watcher_save_spool();
     pthread_atfork(NULL, NULL, in_forked_child);
     ending_watch_exit();
+    interception_start();
     unwrapped_check();
     measuring = true;
 }

@@ -16,6 +16,7 @@ enum sampler_choice {
 /* Plain values only, since MPI ranks get a copy of rank 0's. */
 struct settings {
     bool disabled, collect, exact, summary, system_clock;
+    bool ignores_io;
     uint32_t automatic; /* a sum of enum run_profiler */
     bool trace;         /* the event log is to hold every region and MPI call */
     /* Limits on a process's event log, UINT64_MAX for none: in bytes; elogs and elabs; PAT_RT_FUNCTION_MAX. */

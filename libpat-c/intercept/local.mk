@@ -1,0 +1,16 @@
+EXTRA_DIST += libpat-c/intercept/versions.map
+libpat_c_libpat_la_LDFLAGS += -Wl,--version-script=$(srcdir)/libpat-c/intercept/versions.map
+libpat_c_libpat_la_SOURCES += \
+	libpat-c/core/io_calls.c libpat-c/core/io_calls.h \
+	libpat-c/intercept/c_calls.c libpat-c/intercept/c_calls.h \
+	libpat-c/intercept/characters.c \
+	libpat-c/intercept/files.c libpat-c/intercept/files.h \
+	libpat-c/intercept/formats.c \
+	libpat-c/intercept/fortran.c libpat-c/intercept/fortran.h \
+	libpat-c/intercept/gfortran.h \
+	libpat-c/intercept/interception.c libpat-c/intercept/interception.h \
+	libpat-c/intercept/jumps.c \
+	libpat-c/intercept/posix.c \
+	libpat-c/intercept/statements.c \
+	libpat-c/intercept/streams.c libpat-c/intercept/streams.h \
+	libpat-c/intercept/units.c libpat-c/intercept/units.h
