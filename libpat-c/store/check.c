@@ -7,6 +7,10 @@
 /* Far above any real figure, and low enough that no sum or square of figures overflows. */
 #define LARGEST_FIGURE 1e30
 
+enum {
+    STRETCH_ROWS = 2048 /* that stay in the cache while each of their columns is checked */
+};
+
 static bool value_is_sound(const struct schema_column *column, const char *cell, size_t referable_rows)
 {
     if (column->type == COLUMN_F64) {
@@ -19,19 +23,28 @@ static bool value_is_sound(const struct schema_column *column, const char *cell,
     return row < referable_rows || (row == RUN_NONE && column->may_be_none);
 }
 
-static char *fault_in_values(const struct run *run, const struct schema_table *table)
+static char *fault_in_stretch(const struct run *run, const struct schema_table *table, size_t first)
 {
     struct schema_rows rows = schema_rows(run, table);
+    size_t end = rows.count - first < STRETCH_ROWS ? rows.count : first + STRETCH_ROWS;
     for (const struct schema_column *column = table->columns; column < table->columns + table->column_count; column++) {
         if (column->type != COLUMN_F64 && column->refers_to == NULL)
             continue;
         size_t referable_rows = column->refers_to ? schema_rows(run, column->refers_to).count : 0;
-        for (size_t row = 0; row < rows.count; row++) {
+        for (size_t row = first; row < end; row++) {
             if (!value_is_sound(column, schema_cell(rows, table, column, row), referable_rows))
                 return xasprintf("row %zu of /%s/%s is out of range", row, table->name, column->name);
         }
     }
     return NULL;
+}
+
+static char *fault_in_values(const struct run *run, const struct schema_table *table)
+{
+    char *fault = NULL;
+    for (size_t first = 0; first < schema_rows(run, table).count && fault == NULL; first += STRETCH_ROWS)
+        fault = fault_in_stretch(run, table, first);
+    return fault;
 }
 
 static uint64_t pair(uint32_t first, uint32_t second)

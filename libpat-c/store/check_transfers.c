@@ -11,9 +11,21 @@ struct tally {
     double time;
 };
 
+/* Both tables have one order, so it mostly lies just after the one for the row before. */
+static const struct run_profile *profile_of(const struct run *run, const struct run_message *row,
+                                            const struct run_profile *near)
+{
+    const struct run_profile *end = run->profile.items + run->profile.count;
+    for (; near != NULL && near < end && near->thread == row->thread && near->path <= row->path; near++) {
+        if (near->path == row->path)
+            return near;
+    }
+    return run_profile_row(run, row->thread, row->path);
+}
+
 static const char *fault_in_row(const struct run *run, const struct run_message *row, struct tally *tally)
 {
-    const struct run_profile *profile = run_profile_row(run, row->thread, row->path);
+    const struct run_profile *profile = profile_of(run, row, tally->profile);
     if (profile == NULL)
         return "has no row of /profile";
     if (tally->profile != NULL && profile < tally->profile)

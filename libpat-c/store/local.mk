@@ -7,6 +7,7 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/check_transfers.c \
 	libpat-c/store/destination.c libpat-c/store/destination.h \
 	libpat-c/store/h5.c libpat-c/store/h5.h \
+	libpat-c/store/h5_chunks.c libpat-c/store/h5_chunks.h \
 	libpat-c/store/load.c libpat-c/store/load.h \
 	libpat-c/store/publish.c libpat-c/store/publish.h \
 	libpat-c/store/result.h \

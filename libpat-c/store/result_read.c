@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "libpat-c/store/h5.h"
+#include "libpat-c/store/h5_chunks.h"
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/trace_tables.h"
 #include "rif/base/message.h"
@@ -8,11 +8,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define NOT_A_RESULT "not a PAT result; name a .prx file or a spool that a measured program left"
 #define DAMAGED "the result is damaged or cut short (%s); copy it again, or repeat the run"
+
+enum {
+    HUGE_TABLE_BYTES = 16 << 20
+};
 
 struct reader {
     struct run *run;
@@ -160,16 +165,62 @@ static bool read_values(struct run *run, const struct schema_table *table, const
     return done;
 }
 
-static bool read_column(struct run *run, const struct schema_table *table, const struct schema_column *column,
-                        hid_t group)
+/* A long column of numbers, which is read a chunk at a time. */
+struct long_column {
+    const struct schema_column *column;
+    struct h5_chunks chunks;
+    size_t rows_read;
+};
+
+typedef ARRAY(struct long_column) long_columns;
+
+/* In huge pages, the first touch of a large table is far quicker. */
+static void allocate_rows(struct run *run, const struct schema_table *table, size_t count)
+{
+    schema_allocate(run, table, count);
+    size_t page = (size_t)getpagesize(), size = count * table->row_size;
+    char *items = schema_rows(run, table).items;
+    if (size > HUGE_TABLE_BYTES)
+        madvise(items + page - (uintptr_t)items % page, size - page, MADV_HUGEPAGE);
+}
+
+/* Read the column, or leave it open in LATER. */
+static bool start_column(struct run *run, const struct schema_table *table, const struct schema_column *column,
+                         hid_t group, long_columns *later)
 {
     H5_SCOPED dataset = h5_open_member(group, column->name);
     hsize_t rows = 0;
     if (!count_rows(dataset, &rows))
         return false;
     if (column == table->columns)
-        schema_allocate(run, table, rows);
-    return rows == schema_rows(run, table).count && read_values(run, table, column, dataset);
+        allocate_rows(run, table, rows);
+    if (rows != schema_rows(run, table).count)
+        return false;
+    H5_SCOPED type = h5_type(column->type, 1);
+    struct h5_chunks chunks;
+    if (!h5_find_chunks(dataset, type, &chunks))
+        return read_values(run, table, column, dataset);
+    ARRAY_PUSH(*later, (struct long_column){column, chunks, 0});
+    return H5Iinc_ref(dataset) >= 0;
+}
+
+/* The columns go forward together, so that the rows that they fill are still in the cache. Returns one that failed. */
+static const struct schema_column *read_long_columns(struct run *run, const struct schema_table *table,
+                                                     long_columns *columns)
+{
+    struct schema_rows rows = schema_rows(run, table);
+    for (;;) {
+        struct long_column *last = NULL;
+        ARRAY_FOR(column, *columns)
+            last = last == NULL || column->rows_read < last->rows_read ? column : last;
+        if (last == NULL || last->rows_read == rows.count)
+            return NULL;
+        size_t left = rows.count - last->rows_read, count = left < last->chunks.rows ? left : last->chunks.rows;
+        char *cell = schema_cell(rows, table, last->column, last->rows_read);
+        if (!h5_read_chunk(&last->chunks, last->rows_read, cell, table->row_size, count))
+            return last->column;
+        last->rows_read += count;
+    }
 }
 
 static bool read_table(struct reader *reader, hid_t file, const struct schema_table *table)
@@ -177,15 +228,20 @@ static bool read_table(struct reader *reader, hid_t file, const struct schema_ta
     if (table->is_optional && H5Lexists(file, table->name, H5P_DEFAULT) == 0)
         return true;
     H5_SCOPED group = h5_open_member(file, table->name);
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (read_column(reader->run, table, &table->columns[i], group))
-            continue;
-        char *detail = xasprintf("/%s/%s cannot be read", table->name, table->columns[i].name);
-        fail(reader, xasprintf(DAMAGED, detail));
-        free(detail);
-        return false;
-    }
-    return true;
+    long_columns later = {0};
+    const struct schema_column *failed = NULL;
+    for (size_t i = 0; i < table->column_count && failed == NULL; i++)
+        failed = start_column(reader->run, table, &table->columns[i], group, &later) ? NULL : &table->columns[i];
+    failed = failed ? failed : read_long_columns(reader->run, table, &later);
+    ARRAY_FOR(column, later)
+        h5_release(&column->chunks.dataset);
+    ARRAY_FREE(later);
+    if (failed == NULL)
+        return true;
+    char *detail = xasprintf("/%s/%s cannot be read", table->name, failed->name);
+    fail(reader, xasprintf(DAMAGED, detail));
+    free(detail);
+    return false;
 }
 
 static bool read_events(struct reader *reader, hid_t file, const char *path)

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "libpat-c/store/h5.h"
+#include "libpat-c/store/h5_chunks.h"
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/trace_tables.h"
 
@@ -66,10 +66,9 @@ static bool choose_storage(hid_t creation, const struct column_source *source)
     size_t block = h5_block_rows(source->width);
     hsize_t chunk = rows < block ? rows : block;
     enum column_type type = source->column->type;
-    bool is_integer = type != COLUMN_TEXT && type != COLUMN_F64;
-    /* Measured times hardly shrink, so they get only deflate's frame: Fletcher32 alone would pass a zeroed chunk. */
-    return H5Pset_chunk(creation, 1, &chunk) >= 0 && (!is_integer || H5Pset_shuffle(creation) >= 0) &&
-           H5Pset_deflate(creation, type == COLUMN_F64 ? 0 : 1) >= 0 && H5Pset_fletcher32(creation) >= 0;
+    /* Measured times hardly shrink. */
+    enum chunk_packing packing = type == COLUMN_F64 ? PACK_FRAMED : type == COLUMN_TEXT ? PACK_PLAIN : PACK_SHUFFLED;
+    return h5_ask_for_chunks(creation, chunk, packing);
 }
 
 static void gather(const struct column_source *source, size_t first, size_t count, char *block)
@@ -84,8 +83,22 @@ static void gather(const struct column_source *source, size_t first, size_t coun
     }
 }
 
+static bool write_chunks(const struct h5_chunks *chunks, const struct column_source *source)
+{
+    bool done = true;
+    for (size_t first = 0; first < source->rows.count && done; first += chunks->rows) {
+        size_t left = source->rows.count - first;
+        done = h5_write_chunk(chunks, first, schema_cell(source->rows, source->table, source->column, first),
+                              source->table->row_size, left < chunks->rows ? left : chunks->rows);
+    }
+    return done;
+}
+
 static bool write_values(hid_t dataset, hid_t type, const struct column_source *source)
 {
+    struct h5_chunks chunks;
+    if (h5_find_chunks(dataset, type, &chunks))
+        return write_chunks(&chunks, source);
     size_t rows = source->rows.count;
     size_t step = h5_block_rows(source->width);
     char *block = xcalloc(rows < step ? rows : step, source->width);

@@ -10,6 +10,8 @@
 #include <stdint.h>
 
 #define RUN_NONE UINT32_MAX
+/* For rows of which a large job has millions: without padding. */
+#define RUN_NUMEROUS __attribute__((packed, aligned(4)))
 
 /* These numbers are stored: add to them, never change them. */
 enum run_ending {
@@ -77,7 +79,7 @@ struct run_profile {
     uint64_t calls;
     double time; /* seconds in the region itself; inclusive times are sums over the paths beneath */
     uint32_t flags;
-};
+} RUN_NUMEROUS;
 
 /* One row for each thread and label, in the order in which the toggles were initialised. */
 struct run_toggle {
@@ -128,7 +130,7 @@ struct run_sample {
     uint32_t path; /* RUN_NONE outside all regions */
     uint32_t location;
     uint64_t count;
-};
+} RUN_NUMEROUS;
 
 struct run_counter {
     const char *name, *unit;
@@ -150,7 +152,7 @@ struct run_message {
     uint64_t calls;     /* a call that moves several messages counts in one row only */
     uint64_t messages, errors, bytes;
     double time;
-};
+} RUN_NUMEROUS;
 
 struct run_io_file {
     const char *name;
