@@ -30,6 +30,11 @@ bin_PROGRAMS += analyzers/etool analyzers/pat_report analyzers/xtool
 
 analyzers_etool_SOURCES = analyzers/cmd/etool.c
 analyzers_etool_LDADD = analyzers/libanalyzers.la
+analyzers_libanalyzers_la_SOURCES += \
+	analyzers/model/event_label.c analyzers/model/event_label.h \
+	analyzers/model/event_merge.c analyzers/model/event_merge.h \
+	analyzers/model/window.c \
+	analyzers/text/event_list.c analyzers/text/event_list.h
 
 include analyzers/export/local.mk
 include analyzers/report.mk

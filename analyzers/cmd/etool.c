@@ -1,52 +1,130 @@
 #include "analyzers/cmd/classic.h"
+#include "analyzers/model/ranks.h"
+#include "analyzers/text/event_list.h"
 #include "analyzers/text/facts.h"
 #include "analyzers/text/toggle_table.h"
 #include "rif/base/message.h"
 
+#include <string.h>
+#include <strings.h>
+
 enum {
     OPTION_TOGGLES = CLASSIC_OPTION_COUNT,
-    OPTION_EVENTS
+    OPTION_EVENTS,
+    OPTION_NODES,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_SHOW
 };
 
 static const struct option_spec options[] = {
     CLASSIC_PRINT_OPTION,
     {OPTION_TOGGLES, "-t", OPTION_FLAG, NULL, "print only the toggles"},
-    {OPTION_EVENTS, "-e", OPTION_FLAG, NULL, "print only the events, which this version does not record yet"},
+    {OPTION_EVENTS, "-e", OPTION_FLAG, NULL, "print only the events"},
+    {OPTION_NODES, "--nodes", OPTION_VALUE, "LIST", "only these nodes, such as 0-3,7"},
+    {OPTION_FROM, "--from", OPTION_VALUE, "TIME", "only the events from this time on, such as 1.5 or 20ms"},
+    {OPTION_TO, "--to", OPTION_VALUE, "TIME", "only the events before this time"},
+    {OPTION_SHOW, "--show", OPTION_VALUE, "KINDS", "the events to list: user, regions, comm, toggles or all"},
     CLASSIC_OTHER_OPTIONS,
 };
 
 static const struct command_spec command = {
     .name = "etool",
-    .summary = "show the toggles of a run",
+    .summary = "show the toggles and events of a run",
     .usage = CLASSIC_USAGE,
-    .description = "For each node and each toggle that the program set up with KEPTGI or eprof_toginit, etool prints "
-                   "the total time, the number of calls, and the mean and variance of a call's time.\n\n"
+    .description = "For each toggle that the program set up with KEPTGI or eprof_toginit, etool prints the total time, "
+                   "the number of calls, and the mean and variance of a call's time. It then lists the events of all "
+                   "nodes and threads in the order of time: those of KEPADD or eprof_add and, in a trace "
+                   "(EXPROF_SWITCHES=xce), every region and message. --show takes kinds with commas between them; its "
+                   "default is user,regions,comm.\n\n"
                    "" CLASSIC_OPERANDS,
     .options = options,
     .option_count = COUNT_OF(options),
 };
 
+struct request {
+    struct classic_arguments arguments;
+    bool wants_toggles, wants_events;
+    struct rank_list nodes;
+    struct window window;
+    unsigned kinds;
+};
+
+static unsigned kind_named(const char *word, size_t length)
+{
+    static const struct {
+        const char *name;
+        unsigned kinds;
+    } names[] = {{"user", SHOW_USER},
+                 {"regions", SHOW_REGIONS},
+                 {"comm", SHOW_COMMUNICATION},
+                 {"toggles", SHOW_TOGGLES},
+                 {"all", ~0U}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strlen(names[i].name) == length && strncasecmp(word, names[i].name, length) == 0)
+            return names[i].kinds;
+    }
+    die_usage("--show has no kind '%.*s'; choose from user, regions, comm, toggles and all", (int)length, word);
+}
+
+static unsigned parse_kinds(const char *list)
+{
+    unsigned kinds = 0;
+    do {
+        size_t length = strcspn(list, ", ");
+        kinds |= kind_named(list, length);
+        list += length + strspn(list + length, ", ");
+    } while (*list != '\0');
+    return kinds;
+}
+
+static void take_option(struct request *request, int option, const char *value)
+{
+    request->wants_toggles |= option == OPTION_TOGGLES;
+    request->wants_events |= option == OPTION_EVENTS;
+    if (option == OPTION_NODES && !rank_list_parse(&request->nodes, value))
+        die_usage("--nodes cannot take '%s': " RANK_LIST_FORM, value);
+    if ((option == OPTION_FROM && !parse_moment(value, &request->window.from)) ||
+        (option == OPTION_TO && !parse_moment(value, &request->window.to)))
+        die_usage("%s cannot take '%s': " MOMENT_FORM, option == OPTION_FROM ? "--from" : "--to", value);
+    if (option == OPTION_SHOW)
+        request->kinds |= parse_kinds(value);
+    classic_take(&request->arguments, option, value);
+}
+
+static bool print_tables(const struct request *request, const struct model *model)
+{
+    struct scope scope;
+    if (!scope_of_ranks(model, &request->nodes, &scope))
+        return false;
+    print_facts(stdout, model, true);
+    if (request->wants_toggles || !request->wants_events)
+        print_toggle_tables(stdout, model, &request->nodes);
+    bool done = true;
+    if (request->wants_events || !request->wants_toggles) {
+        unsigned kinds = request->kinds ? request->kinds : SHOW_USER | SHOW_REGIONS | SHOW_COMMUNICATION;
+        done = print_event_list(stdout, model, scope, request->window, kinds);
+        fflush(stdout);
+        warn_of_dropped_events(model);
+    }
+    scope_free(&scope);
+    return done;
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
-    struct classic_arguments arguments = {0};
-    bool wants_toggles = false;
-    bool wants_events = false;
+    struct request request = {.window = WHOLE_RUN};
     struct option_parser parser = options_start(&command, argv + 1);
-    for (int option; (option = options_next(&parser)) != OPTIONS_END;) {
-        wants_toggles |= option == OPTION_TOGGLES;
-        wants_events |= option == OPTION_EVENTS;
-        classic_take(&arguments, option, parser.value);
-    }
+    for (int option; (option = options_next(&parser)) != OPTIONS_END;)
+        take_option(&request, option, parser.value);
+    if (request.window.from >= request.window.to)
+        die_usage("--to must be later than --from, and than 0");
+    if (request.wants_toggles && !request.wants_events && !window_is_whole(request.window))
+        report_warning("--from and --to choose events; the toggles are those of the whole run");
     struct model model = {0};
-    bool done = classic_open(&arguments, &model);
-    if (done) {
-        print_facts(stdout, &model, true);
-        if (wants_toggles || !wants_events)
-            print_toggle_tables(stdout, &model);
-        if (wants_events)
-            puts("\nThere are no events to list: this version records toggles only, which -t prints.");
-    }
+    bool done = classic_open(&request.arguments, &model) && print_tables(&request, &model);
     model_free(&model);
+    rank_list_free(&request.nodes);
     return finish_output(done ? STATUS_DONE : STATUS_FAILED);
 }

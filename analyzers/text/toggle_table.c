@@ -5,6 +5,19 @@
 #include "analyzers/text/table.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_NODES_UNASKED = 8
+};
+
+/* One label's totals over the nodes that have it. */
+struct spread {
+    const char *label;
+    uint64_t nodes, calls;
+    double sum, least, most;
+    uint32_t least_pe, most_pe;
+};
 
 static void print_toggles(FILE *out, const struct toggle_list *list)
 {
@@ -28,16 +41,70 @@ static void print_toggles(FILE *out, const struct toggle_list *list)
     }
 }
 
-void print_toggle_tables(FILE *out, const struct model *model)
+static void widen(struct spread *spread, const struct toggle *toggle, uint32_t pe)
 {
-    if (model->run.toggles.count == 0) {
-        fputs("\nThis run has no toggles. Set one up with KEPTGI (in C, eprof_toginit), and call KEPTOG\n"
-              "(eprof_toggle) before and after the code to be timed.\n",
-              out);
-        return;
+    if (spread->nodes == 0 || toggle->total < spread->least) {
+        spread->least = toggle->total;
+        spread->least_pe = pe;
     }
-    struct toggle_list *lists = toggles_by_node(model);
+    if (spread->nodes == 0 || toggle->total > spread->most) {
+        spread->most = toggle->total;
+        spread->most_pe = pe;
+    }
+    spread->nodes++;
+    spread->calls += toggle->calls;
+    spread->sum += toggle->total;
+}
+
+static void print_spreads(FILE *out, const struct spread *spreads, size_t count)
+{
+    static const char *const titles[] = {"Nodes", "#Calls", "Min", "on", "Mean", "Max", "on"};
+    struct table table = {0};
+    table_column(&table, "Description", ALIGN_LEFT);
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        table_column(&table, titles[i], ALIGN_RIGHT);
+    for (const struct spread *spread = spreads; spread < spreads + count; spread++) {
+        table_text(&table, spread->label);
+        table_printf(&table, "%" PRIu64, spread->nodes);
+        table_printf(&table, "%" PRIu64, spread->calls);
+        table_printf(&table, "%.6f", spread->least);
+        table_printf(&table, "%" PRIu32, spread->least_pe);
+        table_printf(&table, "%.6f", spread->sum / (double)spread->nodes);
+        table_printf(&table, "%.6f", spread->most);
+        table_printf(&table, "%" PRIu32, spread->most_pe);
+    }
+    fputc('\n', out);
+    print_title(out, "A node's total in seconds, over the nodes that have the toggle");
+    table_print(&table, out);
+}
+
+static void compare_nodes(FILE *out, const struct model *model, const struct toggle_list *lists,
+                          const struct rank_list *nodes)
+{
+    struct intern labels = {0};
+    ARRAY(struct spread) spreads = {0};
     for (size_t i = 0; i < model->nodes.count; i++) {
+        if (!rank_list_has(nodes, model->nodes.items[i].pe))
+            continue;
+        ARRAY_FOR(toggle, lists[i].toggles) {
+            uint32_t number = intern_add(&labels, toggle->label, strlen(toggle->label));
+            if (number == spreads.count)
+                ARRAY_PUSH(spreads, (struct spread){.label = toggle->label});
+            widen(&spreads.items[number], toggle, model->nodes.items[i].pe);
+        }
+    }
+    if (spreads.count > 0)
+        print_spreads(out, spreads.items, spreads.count);
+    ARRAY_FREE(spreads);
+    intern_free(&labels);
+}
+
+static void print_each_node(FILE *out, const struct model *model, const struct toggle_list *lists,
+                            const struct rank_list *nodes)
+{
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        if (!rank_list_has(nodes, model->nodes.items[i].pe))
+            continue;
         print_node_title(out, &model->nodes.items[i]);
         if (lists[i].toggles.count > 0)
             print_toggles(out, &lists[i]);
@@ -45,5 +112,25 @@ void print_toggle_tables(FILE *out, const struct model *model)
             fputs("No toggles.\n", out);
     }
     fputs("\nTotal and Avge. are in seconds; Var., the variance of one call's time, is in seconds squared.\n", out);
+}
+
+void print_toggle_tables(FILE *out, const struct model *model, const struct rank_list *nodes)
+{
+    if (model->run.toggles.count == 0) {
+        fputs("\nThis run has no toggles. Set one up with KEPTGI (in C, eprof_toginit), and call KEPTOG\n"
+              "(eprof_toggle) before and after the code to be timed.\n",
+              out);
+        return;
+    }
+    size_t chosen = 0;
+    ARRAY_FOR(node, model->nodes)
+        chosen += rank_list_has(nodes, node->pe);
+    struct toggle_list *lists = toggles_by_node(model);
+    if (chosen > MOST_NODES_UNASKED)
+        compare_nodes(out, model, lists, nodes);
+    if (chosen <= MOST_NODES_UNASKED || nodes->ranges.count > 0)
+        print_each_node(out, model, lists, nodes);
+    else
+        fputs("\nFor each node's own table, add --nodes all, or a list such as --nodes 0-3,7.\n", out);
     toggles_free(lists, model);
 }

@@ -1,5 +1,7 @@
 #include "libpat-c/store/spool_tables.h"
 
+#include "libpat-c/store/trace.h"
+
 #include <stdio.h>
 
 static const char *const clock_names[] = {
@@ -12,7 +14,7 @@ static const char *const loss_causes[LOSS_SLOTS] = {
     [LOSS_STRAY_END] = "end calls were ignored, because their region was not open",
     [LOSS_UNKNOWN_TOGGLE] = "uses of a toggle were ignored, because it was not initialised",
     [LOSS_FOLDED_EARLY] = "paths of recursion were folded early to save memory, so inclusive times there may be low",
-    [LOSS_EVENTS_DROPPED] = "events were dropped, because the event log had reached a limit or could not grow",
+    [LOSS_EVENTS_DROPPED] = EVENTS_DROPPED_WORDS ", because the event log had reached a limit or could not grow",
     [LOSS_LABELS_DROPPED] = "labels of events were dropped, because their limit was reached",
     [LOSS_MPI_UNWRAPPED] = "process used MPI without PAT's wrappers, so its MPI calls count as its callers' own time",
     [LOSS_MPI_UNTRACKED] = "MPI operations lack their partner or bytes, because PAT could not follow them",
@@ -98,18 +100,16 @@ static int compare_numbers(const void *left, const void *right)
 static void part_logs(const struct spool_image *image, struct thread_order *threads, size_t count, uint32_t last)
 {
     struct intern owners = {0}, taken = {0};
-    size_t owner_count = 0, taken_count = 0;
     ARRAY_FOR(block, image->blocks) {
         if (block->type == BLOCK_EVENT_LOG)
-            owner_count += intern_add(&owners, &block->owner, sizeof block->owner) == owner_count;
+            intern_add(&owners, &block->owner, sizeof block->owner);
     }
-    for (struct thread_order *thread = threads; owner_count > 0 && thread < threads + count; thread++) {
-        if (intern_add(&owners, &thread->block->address, sizeof thread->block->address) >= owner_count)
+    for (struct thread_order *thread = threads; thread < threads + count; thread++) {
+        if (intern_find(&owners, &thread->block->address, sizeof thread->block->address) == INTERN_NONE)
             continue;
-        if (intern_add(&taken, &thread->number, sizeof thread->number) == taken_count)
-            taken_count++;
-        else
+        if (intern_find(&taken, &thread->number, sizeof thread->number) != INTERN_NONE)
             thread->number = ++last;
+        intern_add(&taken, &thread->number, sizeof thread->number);
     }
     intern_free(&owners);
     intern_free(&taken);

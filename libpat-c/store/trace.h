@@ -20,6 +20,9 @@ struct event {
     const int64_t *values; /* event_value_count() of them */
 };
 
+/* The cause of each loss that counts dropped events starts with these words. */
+#define EVENTS_DROPPED_WORDS "events were dropped"
+
 struct trace_extent {
     uint64_t count;
     int64_t first, last; /* the times of the first and last event */

@@ -6,8 +6,8 @@
 # It is built twice, plain and with sanitizers in all of its code, and test_units.py runs both.
 
 spool_test_CODE = $(libpat_c_libpat_la_SOURCES) $(libpat_c_symbols_libsymbols_la_SOURCES) \
-	$(filter libpat-c/store/spool% libpat-c/store/run.c libpat-c/store/schema.c,$(libpat_c_store_libstore_la_SOURCES))
-spool_test_LIBS = $(LIBDW_LIBS) -pthread -ldl
+	$(libpat_c_store_libstore_la_SOURCES)
+spool_test_LIBS = $(LIBDW_LIBS) $(HDF5_LIBS) $(LIBDEFLATE_LIBS) -pthread -ldl
 spool_times_test_CODE = libpat-c/store/spool_times.c
 
 UNIT_FOLDER = testsuite/unit/built
