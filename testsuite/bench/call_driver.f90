@@ -1,14 +1,16 @@
 ! Prints the nanoseconds of the floor, of a plain call and of a measured call, each from its fastest batch.
 program call_driver
   implicit none
-  ! Enough for a batch to hold its share of the calls that are timed at random.
-  integer, parameter :: calls = 50000
   character(12) :: argument
-  integer :: batches, batch, i, n
+  integer :: batches, batch, calls, i, n
   integer(8) :: marks(4), best(3), rate
 
   call get_command_argument(1, argument)
   read (argument, *) batches
+  ! Enough for a batch to hold its share of the calls that are timed at random.
+  calls = 50000
+  call get_command_argument(2, argument)
+  if (argument /= '') read (argument, *) calls
   n = 0
   best = huge(best)
   do batch = 1, batches
