@@ -17,12 +17,16 @@ analyzers_libanalyzers_la_SOURCES = \
 	analyzers/model/suggest.c analyzers/model/suggest.h \
 	analyzers/model/toggles.c analyzers/model/toggles.h \
 	analyzers/model/traffic.c analyzers/model/traffic.h \
+	analyzers/model/usage.c analyzers/model/usage.h \
 	analyzers/text/facts.c analyzers/text/facts.h \
 	analyzers/text/figures.c analyzers/text/figures.h \
+	analyzers/text/histogram.c analyzers/text/histogram.h \
+	analyzers/text/node_tables.c analyzers/text/node_tables.h \
 	analyzers/text/pivot_table.c analyzers/text/pivot_table.h \
 	analyzers/text/print.c analyzers/text/print.h \
 	analyzers/text/ranking.c analyzers/text/ranking.h \
 	analyzers/text/routine.c analyzers/text/routine.h \
+	analyzers/text/sample_cells.c analyzers/text/sample_cells.h \
 	analyzers/text/table.c analyzers/text/table.h \
 	analyzers/text/toggle_table.c analyzers/text/toggle_table.h
 

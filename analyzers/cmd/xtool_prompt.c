@@ -15,8 +15,8 @@
 
 struct dialogue {
     const struct model *model;
-    const struct node *node; /* NULL for all */
-    size_t top;
+    struct xtool_settings settings;
+    struct intern sampled; /* the labels of the routines without probes */
     FILE *out;
     const char *out_name;  /* NULL for standard output */
     bool out_lacks_facts;  /* a file gets the run's facts before its first table */
@@ -48,34 +48,36 @@ static void do_help(struct dialogue *dialogue, const char *argument)
 
 static void do_top(struct dialogue *dialogue, const char *argument)
 {
-    long long top = (long long)dialogue->top;
+    long long top = (long long)dialogue->settings.top;
     if (*argument != '\0' && !parse_integer(argument, 1, INT64_MAX, &top)) {
         complain("top takes a number of routines, from 1 up, not ", argument, "");
         return;
     }
-    dialogue->top = (size_t)top;
-    if (dialogue->model->run.profile.count > 0)
-        print_node_rankings(start_report(dialogue), dialogue->model, dialogue->node, dialogue->top);
-    else
-        print_no_regions(start_report(dialogue), dialogue->model);
+    dialogue->settings.top = (size_t)top;
+    print_node_tables(start_report(dialogue), dialogue->model, dialogue->settings.choice, dialogue->settings.top);
 }
 
-static void do_node(struct dialogue *dialogue, const char *argument)
+bool xtool_choose_node(const struct model *model, const char *word, struct node_choice *choice)
 {
-    const struct model *model = dialogue->model;
     long long pe = 0;
-    bool is_number = parse_integer(argument, -1, UINT32_MAX, &pe);
+    bool is_number = parse_integer(word, -1, UINT32_MAX, &pe);
     const struct node *node = is_number && pe >= 0 ? model_node(model, (uint32_t)pe) : NULL;
     if (node != NULL || (is_number && pe == -1)) {
-        dialogue->node = node;
-        return;
+        *choice = (struct node_choice){node, .each = true};
+        return true;
     }
     uint32_t first = model->nodes.items[0].pe;
     uint32_t last = ARRAY_LAST(model->nodes).pe;
     char *known = first == last ? xasprintf("; this run has only node %u", first)
                                 : xasprintf("; give one from %u to %u, or -1 for all", first, last);
-    complain("there is no node ", argument, known);
+    complain("there is no node ", word, known);
     free(known);
+    return false;
+}
+
+static void do_node(struct dialogue *dialogue, const char *argument)
+{
+    xtool_choose_node(dialogue->model, argument, &dialogue->settings.choice);
 }
 
 static void close_output(struct dialogue *dialogue)
@@ -145,20 +147,48 @@ static bool obey_command(struct dialogue *dialogue, const char *line,
     return false;
 }
 
+static void show_routine(struct dialogue *dialogue, const char *label, uint32_t region)
+{
+    const struct xtool_settings *settings = &dialogue->settings;
+    struct scope scope = settings->choice.node ? settings->choice.node->scope : dialogue->model->everything;
+    print_routine((struct routine_request){start_report(dialogue), dialogue->model, scope, label, region, settings->top,
+                                           &settings->sources});
+}
+
 /* Show every routine that NAME names; false if there is none. */
 static bool show_routines(struct dialogue *dialogue, const char *name)
 {
     const struct model *model = dialogue->model;
-    struct scope scope = dialogue->node ? dialogue->node->scope : model->everything;
     bool found = false;
     for (uint32_t label = 0; label < intern_count(&model->labels.texts); label++) {
         uint32_t region = model->labels.first_region[label];
         if (labels_match(&model->labels, &model->run, region, name)) {
-            print_routine(start_report(dialogue), model, scope, region, dialogue->top);
+            show_routine(dialogue, label_of(&model->labels, region), region);
+            found = true;
+        }
+    }
+    for (uint32_t i = 0; i < intern_count(&dialogue->sampled); i++) {
+        const char *label = intern_key(&dialogue->sampled, i), *colons = strstr(label, "::");
+        if (strcasecmp(label, name) == 0 || (colons != NULL && strcasecmp(colons + 2, name) == 0)) {
+            show_routine(dialogue, label, RUN_NONE);
             found = true;
         }
     }
     return found;
+}
+
+static void gather_sampled(struct intern *labels, const struct model *model)
+{
+    if (model->run.samples.count == 0)
+        return;
+    struct pivot pivot;
+    ranking_start(&pivot, model, true);
+    pivot_sum(&pivot, model->everything, NULL);
+    ARRAY_FOR(row, pivot.rows) {
+        if (pivot_site(&pivot, row)->region == RUN_NONE)
+            intern_string(labels, pivot_name(&pivot, row, 0));
+    }
+    pivot_free(&pivot);
 }
 
 static void refuse_word(const struct intern *vocabulary, const char *word)
@@ -172,20 +202,26 @@ static void refuse_word(const struct intern *vocabulary, const char *word)
     free(advice);
 }
 
-/* The commands, and the routines' names that can be typed. */
-static void gather_vocabulary(struct intern *vocabulary, const struct model *model)
+static void offer_name(struct intern *vocabulary, const char *name)
 {
+    char *safe = printable(name);
+    if (strcmp(safe, name) == 0)
+        intern_string(vocabulary, safe);
+    free(safe);
+}
+
+/* The commands, and the routines' names that can be typed. */
+static void gather_vocabulary(struct intern *vocabulary, const struct dialogue *dialogue)
+{
+    const struct model *model = dialogue->model;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         intern_string(vocabulary, commands[i].name);
     for (uint32_t region = 0; region < model->run.regions.count; region++) {
-        const char *const names[] = {label_of(&model->labels, region), model->run.regions.items[region].name};
-        for (size_t i = 0; i < COUNT_OF(names); i++) {
-            char *safe = printable(names[i]);
-            if (strcmp(safe, names[i]) == 0)
-                intern_string(vocabulary, safe);
-            free(safe);
-        }
+        offer_name(vocabulary, label_of(&model->labels, region));
+        offer_name(vocabulary, model->run.regions.items[region].name);
     }
+    for (uint32_t i = 0; i < intern_count(&dialogue->sampled); i++)
+        offer_name(vocabulary, intern_key(&dialogue->sampled, i));
 }
 
 static char *trim(char *line)
@@ -198,11 +234,12 @@ static char *trim(char *line)
     return line + strspn(line, BLANKS);
 }
 
-bool xtool_prompt(const struct model *model, size_t top)
+bool xtool_prompt(const struct model *model, const struct xtool_settings *settings)
 {
-    struct dialogue dialogue = {.model = model, .top = top, .out = stdout};
+    struct dialogue dialogue = {.model = model, .settings = *settings, .out = stdout};
     struct intern vocabulary = {0};
-    gather_vocabulary(&vocabulary, model);
+    gather_sampled(&dialogue.sampled, model);
+    gather_vocabulary(&vocabulary, &dialogue);
     line_editor_start(&vocabulary);
     for (char *typed; !dialogue.is_over && (typed = line_editor_read("xtool> ")) != NULL; free(typed)) {
         const char *line = trim(typed);
@@ -216,6 +253,7 @@ bool xtool_prompt(const struct model *model, size_t top)
     }
     close_output(&dialogue);
     intern_free(&dialogue.written);
+    intern_free(&dialogue.sampled);
     intern_free(&vocabulary);
     return !dialogue.has_failed;
 }

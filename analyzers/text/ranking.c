@@ -1,15 +1,23 @@
 #include "analyzers/text/ranking.h"
 
-#include "analyzers/text/facts.h"
-#include "analyzers/text/figures.h"
+#include "analyzers/model/order.h"
+#include "analyzers/text/sample_cells.h"
 
-static const struct query by_function = {
-    .keys = {{.kind = KEY_FUNCTION}}, .key_count = 1, .qualified = true, .sort = DATUM_TIME};
+enum {
+    ROUTINES_FOR_EACH_SAMPLED = 4,
+    FEWEST_SAMPLED = 5
+};
+
+static bool is_only_sampled(const struct pivot_row *row)
+{
+    return !row->figures.is_measured && row->figures.time == 0 && row->figures.incl_samples > 0;
+}
 
 static void add_routine(struct table *table, const struct pivot *pivot, const struct pivot_row *row)
 {
     table_text(table, pivot_name(pivot, row, 0));
     table_standard_cells(table, pivot, &row->figures, false);
+    table_samples_cell(table, pivot, &row->figures);
     table_source(table, pivot, row);
 }
 
@@ -17,20 +25,59 @@ static void add_sum(struct table *table, const struct pivot *pivot, const char *
 {
     table_text(table, name);
     table_standard_cells(table, pivot, figures, true);
+    table_samples_cell(table, pivot, figures);
     table_end_row(table);
 }
 
-/* True if it marked an estimate. */
-static bool print_table(FILE *out, struct pivot *pivot, struct scope scope, size_t top)
+static int compare_samples(const void *left, const void *right)
+{
+    const struct pivot_row *one = left, *other = right;
+    int order = ORDER(other->figures.samples, one->figures.samples);
+    return order != 0 ? order : ORDER(one->cell, other->cell);
+}
+
+/* They have no time or calls of their own, and so a short ranking of their own. */
+static void add_only_sampled(struct table *table, const struct pivot *pivot, size_t top)
+{
+    ARRAY(struct pivot_row) rows = {0};
+    ARRAY_FOR(row, pivot->rows) {
+        if (is_only_sampled(row) && row->figures.samples > 0)
+            ARRAY_PUSH(rows, *row);
+    }
+    if (rows.count == 0)
+        return;
+    qsort(rows.items, rows.count, sizeof *rows.items, compare_samples);
+    struct figures rest = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        if (i < top)
+            add_routine(table, pivot, &rows.items[i]);
+        else
+            figures_add(&rest, &rows.items[i].figures);
+    }
+    if (rows.count > top)
+        add_sum(table, pivot, counted(rows.count - top, "other").text, &rest);
+    ARRAY_FREE(rows);
+}
+
+static size_t room_for_sampled(size_t top)
+{
+    size_t share = top / ROUTINES_FOR_EACH_SAMPLED;
+    return top < FEWEST_SAMPLED ? top : share < FEWEST_SAMPLED ? FEWEST_SAMPLED : share;
+}
+
+bool print_ranked(FILE *out, struct pivot *pivot, struct scope scope, size_t top)
 {
     pivot_sum(pivot, scope, NULL);
     struct table table = {0};
     table_column(&table, "Routine", ALIGN_LEFT);
     table_standard_columns(&table);
+    table_samples_column(&table, pivot);
     table_column(&table, "Source", ALIGN_LEFT);
     struct figures rest = {0};
     size_t count = 0;
     ARRAY_FOR(row, pivot->rows) {
+        if (is_only_sampled(row))
+            continue;
         if (count++ < top)
             add_routine(&table, pivot, row);
         else
@@ -38,33 +85,27 @@ static bool print_table(FILE *out, struct pivot *pivot, struct scope scope, size
     }
     if (count > top)
         add_sum(&table, pivot, counted(count - top, "other").text, &rest);
+    size_t unused = count < top ? top - count : 0;
+    add_only_sampled(&table, pivot, unused > room_for_sampled(top) ? unused : room_for_sampled(top));
     table_start_totals(&table);
     add_sum(&table, pivot, "Total", &pivot->total);
     return table_print(&table, out);
 }
 
+void ranking_start(struct pivot *pivot, const struct model *model, bool with_samples)
+{
+    struct query query = {.keys = {{.kind = KEY_FUNCTION}}, .key_count = 1, .qualified = true, .sort = DATUM_TIME};
+    if (with_samples)
+        query_add_samples(&query, model);
+    pivot_start(pivot, model, &query);
+}
+
 void print_ranking(FILE *out, const struct model *model, size_t top)
 {
     struct pivot pivot;
-    pivot_start(&pivot, model, &by_function);
+    ranking_start(&pivot, model, false);
     fputc('\n', out);
-    if (print_table(out, &pivot, model->everything, top))
-        print_estimate_note(out);
-    pivot_free(&pivot);
-}
-
-void print_node_rankings(FILE *out, const struct model *model, const struct node *node, size_t top)
-{
-    struct pivot pivot;
-    pivot_start(&pivot, model, &by_function);
-    bool has_estimates = false;
-    ARRAY_FOR(each, model->nodes) {
-        if (node != NULL && each != node)
-            continue;
-        print_node_title(out, each);
-        has_estimates |= print_table(out, &pivot, each->scope, top);
-    }
-    if (has_estimates)
+    if (print_ranked(out, &pivot, model->everything, top))
         print_estimate_note(out);
     pivot_free(&pivot);
 }

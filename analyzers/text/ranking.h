@@ -2,14 +2,16 @@
 #ifndef PAT_TEXT_RANKING_H
 #define PAT_TEXT_RANKING_H
 
-#include "analyzers/model/model.h"
+#include "analyzers/model/pivot.h"
 
 #include <stdio.h>
 
 /* The TOP routines of the whole run. */
 void print_ranking(FILE *out, const struct model *model, size_t top);
 
-/* A table of TOP routines for NODE, or for each node if that is NULL. */
-void print_node_rankings(FILE *out, const struct model *model, const struct node *node, size_t top);
+/* A pivot for print_ranked(). */
+void ranking_start(struct pivot *pivot, const struct model *model, bool with_samples);
+/* The TOP routines of SCOPE, then those that only the samples saw. True if it marked an estimate. */
+bool print_ranked(FILE *out, struct pivot *pivot, struct scope scope, size_t top);
 
 #endif

@@ -3,11 +3,22 @@
 #define PAT_TEXT_ROUTINE_H
 
 #include "analyzers/model/model.h"
+#include "analyzers/model/source_text.h"
 
 #include <stdio.h>
 
-/* The figures of REGION within SCOPE by node and thread, then its callers, callees and call paths: up to 20 of each,
- * or TOP if that is more. */
-void print_routine(FILE *out, const struct model *model, struct scope scope, uint32_t region, size_t top);
+struct routine_request {
+    FILE *out;
+    const struct model *model;
+    struct scope scope;
+    const char *label; /* as the qualified key `function` has it */
+    uint32_t region;   /* RUN_NONE for code without probes */
+    size_t top;
+    const struct source_path *sources;
+};
+
+/* Its figures by node and thread, its source lines, then its callers, callees and call paths: up to 20 of each, or TOP
+ * if that is more. */
+void print_routine(struct routine_request request);
 
 #endif

@@ -87,6 +87,7 @@ static void read_flag(struct request *request, const char *option)
         mperf_read(&request->mperf, option);
     if (word_is(option, "-static --static -static-pie --static-pie"))
         request->static_option = option;
+    request->chooses_debugging |= word_is(option, "-g* --debug*");
     request->verbose |= word_is(option, "-v --verbose");
     request->no_standard_libraries |= word_is(option, "-nostdlib -nodefaultlibs -nolibc");
 }

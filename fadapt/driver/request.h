@@ -21,7 +21,8 @@ struct request {
     const char *static_option;             /* as it was spelled, or NULL */
     const char *own_wrapper;               /* the value of -wrapper, or NULL */
     bool verbose, no_standard_libraries;
-    bool trial; /* one of the test programs of configure, CMake or Meson */
+    bool chooses_debugging; /* it has some -g option, if only -g0 */
+    bool trial;             /* one of the test programs of configure, CMake or Meson */
     struct mperf mperf;
 };
 

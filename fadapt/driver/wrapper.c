@@ -89,12 +89,14 @@ static const char *program_without_comma(void)
 
 static void add_instrumenting(word_list *command, const word_list *compiler, const struct request *request)
 {
+    /* Samples need line tables, which change no code. */
+    const char *lines = request->chooses_debugging || request->goal <= GOAL_CHECK ? NULL : "-g1";
     if (compiler_is_gcc(compiler)) {
         const char *own = request->own_wrapper;
         WORDS_ADD(command, "-wrapper",
-                  xasprintf("%s," STEP_OPTION "%s%s", program_without_comma(), own ? "," : "", own ? own : ""));
+                  xasprintf("%s," STEP_OPTION "%s%s", program_without_comma(), own ? "," : "", own ? own : ""), lines);
     } else if (request->fortran_source == NULL && compiler_is_clang(compiler)) {
-        WORDS_ADD(command, "-idirafter", home_headers(), CLANG_INSTRUMENT);
+        WORDS_ADD(command, "-idirafter", home_headers(), CLANG_INSTRUMENT, lines);
     } else if (request->goal > GOAL_CHECK) {
         fallback_announce(request->fortran_source ? request->fortran_source : request->c_source,
                           xasprintf("PAT works with gfortran, GCC and Clang, not with %s", compiler->items[0]));

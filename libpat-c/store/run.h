@@ -105,6 +105,7 @@ struct run_fact {
 };
 
 #define FACT_SAMPLER "sampler"               /* "perf events" or "POSIX timers" */
+#define FACT_MISSED_SAMPLES "samples missed" /* how many found no room, or fell outside all known objects */
 #define FACT_OWN_SAMPLES "samples in probes" /* how many fell in PAT's own code; they are in no table */
 
 /* A source file that locations name, as it was when the run was collected. */

@@ -18,7 +18,7 @@ struct reading {
     ARRAY(struct loaded_object) objects; /* and what they say */
     struct intern tasks;                 /* the threads without probes */
     size_t first_task_row;
-    uint64_t own_samples, lost_samples;
+    uint64_t own_samples, missed_samples, lost_samples;
 };
 
 static const struct spool_processor *processor_of(const struct spool_image *image)
@@ -87,6 +87,7 @@ static void add_sample(struct reading *reading, const struct spool_sample *sampl
     /* In a live process, the node may be newer than the header that was read. */
     if (sample->count == 0 || (sample->node != NULL && place == NULL))
         return;
+    reading->missed_samples += sample->object == NULL ? sample->count : 0;
     const struct loaded_object *loaded = object_at(reading, sample->object);
     uint32_t location = locator_find(&builder->locator, builder->run, &builder->symbols, &loaded->object,
                                      sample->address - loaded->bias);
@@ -131,15 +132,21 @@ static void add_fact(struct run *run, const char *name, const char *value)
     ARRAY_PUSH(run->facts, (struct run_fact){run->processes.count - 1, run_string(run, name), run_string(run, value)});
 }
 
+static void add_count(struct run *run, const char *name, uint64_t count)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%" PRIu64, count);
+    if (count > 0)
+        add_fact(run, name, text);
+}
+
 static void describe_sampling(const struct reading *reading, const struct spool_processor *processor)
 {
     struct run *run = reading->builder->run;
     ARRAY_LAST(run->processes).sample_period = (double)processor->period / 1e9;
     add_fact(run, FACT_SAMPLER, processor->samplers & SAMPLED_BY_PERF ? "perf events" : "POSIX timers");
-    char count[24];
-    snprintf(count, sizeof count, "%" PRIu64, reading->own_samples);
-    if (reading->own_samples > 0)
-        add_fact(run, FACT_OWN_SAMPLES, count);
+    add_count(run, FACT_OWN_SAMPLES, reading->own_samples);
+    add_count(run, FACT_MISSED_SAMPLES, reading->missed_samples + reading->image->header.losses[LOSS_SAMPLE_NO_ROOM]);
     const char *cause = "samples have no routine or line, because their program or library is gone or rebuilt";
     if (reading->lost_samples > 0)
         ARRAY_PUSH(run->losses,
