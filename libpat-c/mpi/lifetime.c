@@ -1,9 +1,23 @@
 /* The routines that start and end MPI. */
 #include "libpat-c/mpi/binding.h"
+#include "libpat-c/mpi/communicators.h"
+#include "libpat-c/mpi/guard.h"
 #include "libpat-c/mpi/handlers.h"
 #include "libpat-c/mpi/job.h"
 
 #include <errno.h>
+
+bool threads_may_overlap;
+
+/* After job_start(), which settles whether the run is a trace. */
+static void start_tracking(void)
+{
+    int level = MPI_THREAD_MULTIPLE;
+    PMPI_Query_thread(&level);
+    threads_may_overlap = level == MPI_THREAD_MULTIPLE;
+    communicators_start();
+    STORE(world_exists, true);
+}
 
 int handle_init(struct call *call)
 {
@@ -12,7 +26,7 @@ int handle_init(struct call *call)
     int code = call_make(call), saved_errno = errno;
     if (code == MPI_SUCCESS && !world_exists) {
         job_start();
-        STORE(world_exists, true);
+        start_tracking();
     }
     errno = saved_errno;
     return call_end_empty(call, code);

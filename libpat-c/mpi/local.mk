@@ -50,9 +50,22 @@ libpat_c_mpi_libpatmpi_la_LIBADD = -ldl
 nodist_libpat_c_mpi_libpatmpi_la_SOURCES = $(MPI_GENERATED)
 libpat_c_mpi_libpatmpi_la_SOURCES = \
 	libpat-c/mpi/binding.c libpat-c/mpi/binding.h \
+	libpat-c/mpi/collectives.c \
+	libpat-c/mpi/communicators.c libpat-c/mpi/communicators.h \
+	libpat-c/mpi/completion.c \
+	libpat-c/mpi/constructors.c \
+	libpat-c/mpi/files.c \
+	libpat-c/mpi/guard.h \
 	libpat-c/mpi/handlers.h \
+	libpat-c/mpi/identity.c libpat-c/mpi/identity.h \
 	libpat-c/mpi/library.h \
 	libpat-c/mpi/lifetime.c \
+	libpat-c/mpi/one_sided.c \
+	libpat-c/mpi/operations.c libpat-c/mpi/operations.h \
+	libpat-c/mpi/pending.c libpat-c/mpi/pending.h \
+	libpat-c/mpi/persistent.c \
+	libpat-c/mpi/point_to_point.c \
+	libpat-c/mpi/ranks.c libpat-c/mpi/ranks.h \
 	libpat-c/mpi/wrapper.c libpat-c/mpi/wrapper.h
 libpat_c_mpi_libpatmpi_la_SOURCES += \
 	libpat-c/mpi/job.c libpat-c/mpi/job.h \

@@ -118,7 +118,7 @@ HOT_INLINE void call_begin(struct call *call)
     call->measured = pat_private_bridge.call_begin(&call->routine->library);
 }
 
-/* Open the routine's region and call it. A handler then ends the call, once, by one of the next two. */
+/* Open the routine's region and call it. A handler then ends the call, once, by one of the next three. */
 HOT_INLINE int call_make(struct call *call)
 {
     call_begin(call);
@@ -128,6 +128,12 @@ HOT_INLINE int call_make(struct call *call)
 HOT_INLINE uint64_t call_end(const struct call *call, const struct transfer *transfer)
 {
     return pat_private_bridge.call_end(call->measured, transfer);
+}
+
+HOT_INLINE int call_end_with(const struct call *call, struct transfer transfer)
+{
+    call_end(call, &transfer);
+    return 0;
 }
 
 /* For a call that moved nothing. Returns CODE. */

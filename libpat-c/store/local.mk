@@ -16,6 +16,7 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/run.c libpat-c/store/run.h \
 	libpat-c/store/schema.c libpat-c/store/schema.h \
 	libpat-c/store/spool.c libpat-c/store/spool.h \
+	libpat-c/store/spool_communicators.c \
 	libpat-c/store/spool_image.c libpat-c/store/spool_image.h \
 	libpat-c/store/spool_profile.c \
 	libpat-c/store/spool_regions.c \

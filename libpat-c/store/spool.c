@@ -100,8 +100,8 @@ static bool add_image(struct run_builder *builder, struct spool_image *image, en
         return true;
     spool_add_regions(builder, image);
     spool_add_threads(run, image);
-    bool sound =
-        spool_add_profile(builder, image) && spool_add_transfers(builder, image) && spool_add_toggles(run, image);
+    bool sound = spool_add_profile(builder, image) && spool_add_transfers(builder, image) &&
+                 spool_add_communicators(builder, image) && spool_add_toggles(run, image);
     if (sound)
         spool_add_samples(builder, image);
     return sound;
@@ -137,6 +137,9 @@ static bool read_files(const struct listing *listing, struct run *run, enum imag
     intern_free(&builder.paths);
     intern_free(&builder.event_types);
     intern_free(&builder.io_files);
+    intern_free(&builder.communicators);
+    intern_free(&builder.member_lists);
+    ARRAY_FREE(builder.first_members);
     locator_match_regions(&builder.locator, run);
     locator_free(&builder.locator);
     symbols_free(&builder.symbols);

@@ -97,6 +97,7 @@ enum spool_block_type {
     BLOCK_EVENT_LOG, /* these three are in event_format.h */
     BLOCK_EVENT_BUFFER,
     BLOCK_EVENT_TYPE,
+    BLOCK_COMMUNICATOR,
 };
 
 struct spool_block {
@@ -225,6 +226,21 @@ struct spool_transfer {
     struct spool_transfer *older; /* scratch */
 };
 
+/* Ranks of the world at equal distances; -1 is a process outside it. */
+struct spool_stretch {
+    int32_t first, stride;
+    uint32_t count;
+};
+
+/* Stored by one of its ranks only. */
+struct spool_communicator {
+    int64_t id;
+    uint32_t size, first_group; /* as in run.h */
+    char name[128];             /* filled up with NULs */
+    uint32_t stretch_count;
+    struct spool_stretch stretches[];
+};
+
 struct spool_thread {
     struct spool_frame *top; /* the first frame of its block is no call */
     uint64_t place;          /* the same for OpenMP workers that take the same place in their teams; else 0 */
@@ -238,6 +254,7 @@ _Static_assert(sizeof(struct spool_node) == 160 && offsetof(struct spool_node, c
 _Static_assert(offsetof(struct spool_node, region) == 128 && offsetof(struct spool_node, serial) == 144, "format 1");
 _Static_assert(sizeof(struct spool_frame) == 16 && sizeof(struct spool_thread) == 24, "format 1");
 _Static_assert(sizeof(struct spool_transfer) == 72 && offsetof(struct spool_transfer, calls) == 24, "format 1");
+_Static_assert(offsetof(struct spool_communicator, stretches) == 148 && sizeof(struct spool_stretch) == 12, "format 1");
 _Static_assert(sizeof(struct spool_toggle) == 80 && offsetof(struct spool_toggle, squares) == 64, "format 1");
 _Static_assert(sizeof(struct spool_job) == 96, "format 1");
 

@@ -10,7 +10,8 @@
 struct run_builder {
     struct run *run;
     uint64_t job_key;
-    struct intern regions, paths, io_files, event_types;
+    struct intern regions, paths, io_files, event_types, communicators, member_lists;
+    ARRAY(uint32_t) first_members; /* of each of those lists */
     struct symbols symbols;
     struct locator locator;
 };
@@ -21,6 +22,7 @@ void spool_add_regions(struct run_builder *builder, struct spool_image *image);
 void spool_add_threads(struct run *run, struct spool_image *image);
 bool spool_add_profile(struct run_builder *builder, struct spool_image *image);
 bool spool_add_transfers(struct run_builder *builder, struct spool_image *image);
+bool spool_add_communicators(struct run_builder *builder, struct spool_image *image);
 bool spool_add_toggles(struct run *run, struct spool_image *image);
 /* FILE is the path from which IMAGE was read. */
 bool spool_add_events(struct run_builder *builder, struct spool_image *image, const char *file);

@@ -58,16 +58,15 @@ static void emit_routine(const struct row *row)
     puts("}};");
 }
 
-static struct shape shape_of(const struct row *row, enum binding binding)
+static struct shape shape_of(const struct row *row, const struct form *form)
 {
-    if (binding == BINDING_C)
-        return (struct shape){0, row->arguments.count};
-    unsigned shared = 0, strings = 0;
+    bool is_c = form->binding == BINDING_C;
+    unsigned given = 0, strings = 0;
     ARRAY_FOR(argument, row->arguments) {
-        shared += strcmp(*argument, "-") != 0;
+        given += (is_c || strcmp(*argument, "-") != 0) && (form->is_large || strcmp(*argument, "+") != 0);
         strings += ends_with(*argument, "$");
     }
-    return (struct shape){shared, shared + 1 + strings};
+    return is_c ? (struct shape){0, given} : (struct shape){given, given + 1 + strings};
 }
 
 static void print_list(const char *format, unsigned count, const char *if_empty)
@@ -80,7 +79,7 @@ static void print_list(const char *format, unsigned count, const char *if_empty)
 
 static void emit_wrapper(const struct row *row, const struct form *form, const char *symbol)
 {
-    struct shape shape = shape_of(row, form->binding);
+    struct shape shape = shape_of(row, form);
     unsigned words = shape.words <= FEW_WORDS ? FEW_WORDS : shape.words <= SOME_WORDS ? SOME_WORDS : MANY_WORDS;
     printf("EXPORTED int %s(", symbol);
     print_list("word ", shape.words, "void");
