@@ -1,6 +1,7 @@
 #include "libpat-c/intercept/c_calls.h"
 
 #include "libpat-c/core/runtime.h"
+#include "libpat-c/intercept/inlined.h"
 
 #include <errno.h>
 #include <string.h>
@@ -53,8 +54,26 @@ void c_call_begin(struct c_call *call, const struct library_routine *routine, in
         io_call_pause();
         call->resumes_outer = io_state.current.call.open == NULL;
     }
+    if (unlikely(has_inlined_stream(fd)))
+        inlined_count(fd);
     call->counted = io_call_start(routine, false);
     call->file = io_state.current.file = call->counted ? file_of(fd) : 0;
+}
+
+void c_calls_add(const struct library_routine *routine, int fd, struct transfer transfer)
+{
+    struct spool_node *node = io_call_start(routine, false);
+    io_call_stop();
+    if (node == NULL)
+        return;
+    node->calls += transfer.calls - 1;
+    /* They go in the bin of their mean size. */
+    struct spool_transfer *record =
+        transfer_make(node, file_of(fd), transfer_class(transfer.direction, transfer.bytes / transfer.calls));
+    if (record == NULL)
+        return;
+    record->calls += transfer.calls;
+    record->bytes += transfer.bytes;
 }
 
 /* Their time stays with the call that they interrupted. */
@@ -62,15 +81,8 @@ OUT_OF_LINE static void count_deferred(void)
 {
     struct deferred calls = deferred;
     deferred.calls = 0;
-    struct spool_node *node = io_call_start(calls.routine, false);
-    io_call_stop();
-    if (node == NULL)
-        return;
-    node->calls += calls.calls - 1;
-    transfers_add(node, &(struct transfer){.target = file_of(calls.fd),
-                                           .direction = calls.direction,
-                                           .calls = calls.calls,
-                                           .bytes = calls.bytes});
+    c_calls_add(calls.routine, calls.fd,
+                (struct transfer){.direction = calls.direction, .calls = calls.calls, .bytes = calls.bytes});
 }
 
 static void defer(const struct c_call *call, enum transfer_direction direction, uint64_t bytes)
@@ -88,6 +100,8 @@ HOT_INLINE void finish(const struct c_call *call, struct transfer *transfer)
     transfer->target = call->file;
     transfer->calls = 1;
     transfers_add(call->counted, transfer);
+    if (unlikely(has_inlined_stream(call->fd)))
+        inlined_mark(call->fd);
     if (unlikely(deferred.calls > 0))
         count_deferred();
     if (likely(call->outer.call.open == NULL))

@@ -34,6 +34,9 @@ void c_call_end(struct c_call *call, enum transfer_direction direction, uint64_t
 /* For a call that was to open PATH, and gave FD or a negative number. */
 void c_call_end_opening(struct c_call *call, int fd, int folder_fd, const char *path);
 
+/* Count one or more calls that are over, without any time. No I/O call may be current. */
+void c_calls_add(const struct library_routine *routine, int fd, struct transfer transfer);
+
 /* Ask before a call that opens or closes a descriptor. True if the table of descriptors must follow. */
 bool changes_own_descriptors(void);
 

@@ -23,8 +23,9 @@ HOT_INLINE bool try_counting(const struct library_routine *routine, const FILE *
     struct spool_node *node = last_timed[direction == TRANSFER_IN].node;
     int fd = stream_descriptor(stream);
     if (!is_intercepting() || last_timed[direction == TRANSFER_IN].routine != routine || fd < 0 ||
-        !stays_in_buffer(stream, direction) || node->parent != thread_current->stored.top->node->scope ||
-        !profiler_is_on(PROFILER_COMMUNICATION) || LOAD(pacing.is_tracing))
+        has_inlined_stream(fd) || !stays_in_buffer(stream, direction) ||
+        node->parent != thread_current->stored.top->node->scope || !profiler_is_on(PROFILER_COMMUNICATION) ||
+        LOAD(pacing.is_tracing))
         return false;
     node->calls++;
     transfers_add(node, &(struct transfer){.target = file_of(fd), .direction = direction, .calls = 1, .bytes = 1});
@@ -58,12 +59,12 @@ static void end_timed(struct c_call *call, const FILE *stream, enum transfer_dir
     }
 
 #define LOCKED_OR_NOT(suffix)                                                                                          \
-    MOVES_ONE(fputc##suffix, "fputc", stream, TRANSFER_OUT, (int c, FILE *stream), (c, stream))                        \
-    MOVES_ONE(putc##suffix, "putc", stream, TRANSFER_OUT, (int c, FILE *stream), (c, stream))                          \
-    MOVES_ONE(putchar##suffix, "putchar", stdout, TRANSFER_OUT, (int c), (c))                                          \
-    MOVES_ONE(fgetc##suffix, "fgetc", stream, TRANSFER_IN, (FILE * stream), (stream))                                  \
-    MOVES_ONE(getc##suffix, "getc", stream, TRANSFER_IN, (FILE * stream), (stream))                                    \
-    MOVES_ONE(getchar##suffix, "getchar", stdin, TRANSFER_IN, (void), ())
+    MOVES_ONE(fputc##suffix, "fputc" #suffix, stream, TRANSFER_OUT, (int c, FILE *stream), (c, stream))                \
+    MOVES_ONE(putc##suffix, "putc" #suffix, stream, TRANSFER_OUT, (int c, FILE *stream), (c, stream))                  \
+    MOVES_ONE(putchar##suffix, "putchar" #suffix, stdout, TRANSFER_OUT, (int c), (c))                                  \
+    MOVES_ONE(fgetc##suffix, "fgetc" #suffix, stream, TRANSFER_IN, (FILE * stream), (stream))                          \
+    MOVES_ONE(getc##suffix, "getc" #suffix, stream, TRANSFER_IN, (FILE * stream), (stream))                            \
+    MOVES_ONE(getchar##suffix, "getchar" #suffix, stdin, TRANSFER_IN, (void), ())
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */

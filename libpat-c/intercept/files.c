@@ -124,6 +124,7 @@ static void set_origin(int fd, unsigned origin)
         return;
     STORE(descriptors[fd].origin, (uint8_t)origin);
     STORE(descriptors[fd].file, 0);
+    STORE(descriptors[fd].inlined, NULL);
 }
 
 void file_forget(int fd)

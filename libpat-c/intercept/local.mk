@@ -8,6 +8,7 @@ libpat_c_libpat_la_SOURCES += \
 	libpat-c/intercept/formats.c \
 	libpat-c/intercept/fortran.c libpat-c/intercept/fortran.h \
 	libpat-c/intercept/gfortran.h \
+	libpat-c/intercept/inlined.c libpat-c/intercept/inlined.h \
 	libpat-c/intercept/interception.c libpat-c/intercept/interception.h \
 	libpat-c/intercept/jumps.c \
 	libpat-c/intercept/posix.c \

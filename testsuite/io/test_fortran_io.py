@@ -1,0 +1,270 @@
+"""Fortran's I/O statements: one call each, with the bytes that each one moved."""
+
+import pytest
+from support.io_figures import bytes_by_file, io_rows
+
+FORMS = {
+    "formatted": ("", "write (u, '(/a/i8)') 'title', i", "read (u, '(//i8)') j"),
+    "list": ("", "write (u, *) i, 2.5, 'word'", "read (u, *) j"),
+    "stream_formatted": (", access='stream', form='formatted'", "write (u, '(i7,a)') i, ','", "read (u, '(i7)') j"),
+    "unformatted": (", form='unformatted'", "write (u) i, big(:10 * i)", "read (u) j"),
+    "stream": (", access='stream'", "write (u) i, big(:3)", "read (u) j, big(:3)"),
+    "placed": (", access='stream'", "write (u, pos=1 + 4 * (300 - i)) i", "read (u, pos=1 + 4 * (300 - i)) j"),
+    "direct": (", access='direct', recl=40", "write (u, rec=301 - i) i", "read (u, rec=301 - i) j"),
+    "direct_formatted": (
+        ", access='direct', recl=20, form='formatted'",
+        "write (u, '(i5)', rec=2 * i - 1) i, i",
+        "read (u, '(i5)', rec=2 * i - 1) j, j",
+    ),
+    "namelist": ("", "j = i; write (u, nml=group)", "read (u, nml=group)"),
+    "asynchronous": (
+        ", access='stream', asynchronous='yes'",
+        "write (u, asynchronous='yes') big",
+        "read (u) big; j = i",
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_bytes_add_up_to_the_size_of_the_file(work, form):
+    specifiers, write, read = FORMS[form]
+    source = f"""
+        program main
+          integer :: u, i, j, big(3000) = 0
+          namelist /group/ j
+          open (newunit=u, file='my data', status='replace'{specifiers})
+          do i = 1, 300
+            {write}
+          end do
+          close (u)
+          open (newunit=u, file='my data'{specifiers})
+          do i = 1, 300
+            {read}
+            if (j /= i) stop 1
+          end do
+          close (u)
+        end program
+    """
+    assert work.measure(work.write("main.f90", source)).stderr == ""
+    size, rows = (work.path / "my data").stat().st_size, io_rows(work)
+    assert rows["MAIN/WRITE", "my data"] == (300, 0, size)
+    assert rows["MAIN/READ", "my data"] == (300, 0, size)
+    assert rows["MAIN/OPEN", "my data"] == rows["MAIN/CLOSE", "my data"] == (2, 0, 0)
+
+
+@pytest.mark.parametrize("fadapt", [[], ["-prof:IO"]])
+@pytest.mark.parametrize("env", [{}, {"GFORTRAN_UNBUFFERED_ALL": "y"}])
+def test_bytes_belong_to_the_statement_that_wrote_them(work, fadapt, env):
+    source = """
+        program main
+          character(20) :: text
+          write (text, *) 1
+          call short()
+          call long()
+          rewind 10
+          read (10, '(a)') text
+          backspace 10
+          call short()
+          call flush(10)
+          endfile 10
+          print '(a)', 'done'
+          write (0, '(a)', advance='no') ''
+        contains
+          subroutine short()
+            write (10, '(a)') 'abc'
+          end subroutine
+          subroutine long()
+            write (10, '(a)') repeat('x', 9999)
+          end subroutine
+        end program
+    """
+    work.measure(work.write("main.f90", source), fadapt=fadapt, env=env)
+    rows = {
+        (path.split("/")[1].split("_")[0], path.split("/")[-1], file): row
+        for (path, file), row in io_rows(work).items()
+    }
+    assert rows["SHORT", "WRITE", "fort.10"] == (2, 0, 8)
+    assert rows["LONG", "WRITE", "fort.10"] == (1, 0, 10000)
+    calls = {(name, file): row[0] for (_, name, file), row in rows.items() if name != "WRITE" or file != "fort.10"}
+    on_unit = {(name, "fort.10"): 1 for name in ("REWIND", "READ", "BACKSPACE", "FLUSH", "ENDFILE")}
+    assert calls == {("WRITE", "stdout"): 1, ("WRITE", "stderr"): 1, **on_unit}
+    assert bytes_by_file(work)["stdout"] == 5
+
+
+def test_appending_reopening_and_scratch_files(work):
+    work.write("log", "x" * 99 + "\n")
+    source = """
+        program main
+          open (10, file='log', position='append')
+          write (10, '(/a)') 'abc'
+          open (10, delim='quote')
+          write (10, '(a)') 'abc'
+          open (10, file='other')
+          write (10, '(a)') 'a'
+          open (11, status='scratch', form='unformatted')
+          write (11) 1
+        end program
+    """
+    work.run(work.build(work.write("main.f90", source)))
+    assert bytes_by_file(work) == {"log": 9, "other": 2, "scratch": 12}
+
+
+def test_functions_in_a_list_keep_their_paths_and_their_time(work):
+    source = """
+        program main
+          integer :: i
+          open (10, file='out')
+          write (10, '(3i4)') (slow(i), i = 1, 3)
+        contains
+          integer function slow(n)
+            integer :: n
+            integer(8) :: start, now, rate
+            character(8) :: text
+            write (text, '(i0)') n
+            print '(a)', trim(text)
+            call system_clock(start, rate)
+            do
+              call system_clock(now)
+              if (now - start > rate / 20) exit
+            end do
+            slow = n
+          end function
+        end program
+    """
+    assert work.measure(work.write("main.f90", source)).stderr == ""
+    calls = work.figures("calltree", "calls")
+    assert calls == {"MAIN": 1, "MAIN/OPEN": 1, "MAIN/WRITE": 1, "MAIN/SLOW": 3, "MAIN/SLOW/WRITE": 3}
+    assert bytes_by_file(work) == {"out": 13, "stdout": 6}
+    assert work.figures("calltree", "time")["MAIN/SLOW"] > 0.14
+
+
+@pytest.mark.parametrize("fadapt", [[], ["-noprof:SUB"]])
+def test_child_io_is_counted_once(work, fadapt):
+    source = """
+        module shapes
+          type point
+            integer :: x = 1
+          contains
+            procedure :: show
+            generic :: write(formatted) => show
+          end type
+        contains
+          subroutine show(self, unit, style, widths, status, message)
+            class(point), intent(in) :: self
+            integer, intent(in) :: unit, widths(:)
+            character(*), intent(in) :: style
+            integer, intent(out) :: status
+            character(*), intent(inout) :: message
+            write (unit, '(i5)', iostat=status) self%x
+          end subroutine
+        end module
+        program main
+          use shapes
+          character(40) :: text
+          call dalib_start_region(-1, 'PART', 1, 'main.f90', -1, 1)
+          open (10, file='out')
+          write (10, '(2dt,a)') point(), point(), 'end'
+          write (text, '(dt)') point()
+          print *, trim(text), point()
+          call dalib_end_region(-1, 'PART', 9)
+        end program
+    """
+    done = work.run(work.build(work.write("main.f90", source), fadapt=fadapt))
+    assert done.stderr == ""
+    assert bytes_by_file(work) == {"out": (work.path / "out").stat().st_size, "stdout": len(done.stdout)}
+    assert work.figures("function", "calls")["WRITE"] == 5
+
+
+def test_errors_are_counted_and_ends_of_files_are_not(work):
+    work.write("in", "word\n")
+    source = """
+        program main
+          character(80) :: message
+          open (10, file='./missing', status='old', iostat=i, iomsg=message)
+          print *, i, message
+          open (10, file='in')
+          read (10, *, err=1) i
+        1 read (10, *, end=2) i
+        2 read (10, *, iostat=i) j
+          print *, i
+          j = -77
+          write (j, *, iostat=i) 1
+          print *, i
+        end program
+    """
+    work.measure(work.write("main.f90", source))
+    rows = io_rows(work)
+    assert rows["MAIN/OPEN", "missing"] == (1, 1, 0)
+    assert rows["MAIN/READ", "in"] == (3, 2, 5)
+
+
+def test_a_run_time_error_in_a_statement_ends_the_run_as_usual(work):
+    work.write("in", "word\n")
+    source = "program main\nopen (10, file='in')\ncall load()\ncontains\nsubroutine load()\nread (10, *) i\nend\nend\n"
+    done = work.measure(work.write("main.f90", source))
+    assert done.returncode == 2 and "Bad integer" in done.stderr
+    assert [line.split()[1] for line in done.stderr.splitlines() if line.startswith("PAT:   ")] == [
+        "MAIN::LOAD",
+        "MAIN",
+    ]
+    assert io_rows(work)["MAIN/LOAD/READ", "in"][:2] == (1, 1)
+    assert "run-time error" in work.run("ctool", "-p").stdout
+
+
+def test_threads_share_units(work):
+    source = """
+        program main
+          open (10, file='lines')
+          open (11, file='records', access='direct', recl=24)
+          open (12, file='blocks', form='unformatted')
+          !$omp parallel do num_threads(4) schedule(static, 1)
+          do i = 1, 8000
+            write (10, *) i
+            write (11, rec=i) i
+            write (12) i
+          end do
+        end program
+    """
+    work.measure(work.write("main.f90", source), "-fopenmp")
+    assert bytes_by_file(work) == {name: (work.path / name).stat().st_size for name in ("lines", "records", "blocks")}
+    assert work.figures("function", "calls")["WRITE"] == 24000
+
+
+def test_standard_streams_in_files_and_pipes(work):
+    work.build(work.write("main.f90", "program main\nread *, i\nprint *, i\nprint *, i\nend\n"))
+    work.write("in", "42\n")
+    for command in ("./measured <in >out", "./measured <in >>out", "cat in | ./measured | cat"):
+        work.run("sh", "-c", command)
+        assert bytes_by_file(work) == {"stdin": 3, "stdout": 26}
+
+
+def test_a_static_libgfortran_is_left_to_itself(work):
+    source = "program main\nopen (10, file='a')\nwrite (10, *) 1\nclose (10, status='delete')\nend\n"
+    work.run("pat_fc", "-static-libgfortran", work.write("main.f90", source))
+    work.run("./a.out")
+    assert not (work.path / "a").exists()
+    assert io_rows(work)["MAIN/write", "a"] == (1, 0, 13)
+
+
+def test_fortran_that_a_c_program_loads_later(work):
+    work.write("part.f90", "subroutine part() bind(c)\nprint '(a)', 'abc'\nend\n")
+    work.run("gfortran", "-shared", "-fPIC", "part.f90", "-o", "part.so")
+    source = """
+        #include <dlfcn.h>
+        int main(void) {
+            for (int i = 0; i < 2; i++) {
+                void *library = dlopen("./part.so", RTLD_NOW);
+                ((void (*)(void))dlsym(library, "part"))();
+                dlclose(library);
+            }
+            return close(-1) != -1;
+        }
+    """
+    assert work.run(work.build_c(source)).stdout == "abc\nabc\n"
+    assert io_rows(work)["WRITE", "stdout"] == (2, 0, 8)
+
+
+@pytest.mark.parametrize("env", [{"PAT_RT_IO": "0"}, {"EXPROF_SWITCHES": "x"}])
+def test_it_can_be_turned_off(work, env):
+    work.measure(work.write("main.f90", "program main\nprint *, 1\nend\n"), env=env)
+    assert work.figures("function", "calls") == {"MAIN": 1}
