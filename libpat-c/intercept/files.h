@@ -4,6 +4,7 @@
 
 #include "libpat-c/core/compiler.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
