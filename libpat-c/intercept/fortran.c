@@ -40,7 +40,7 @@ void fortran_find(const void *caller)
     object_at(fortran_library.st_write);
     if (object != NULL)
         dlclose(object);
-    dlerror();
+    forget_loader_error();
     errno = saved_errno;
 }
 
@@ -60,6 +60,6 @@ static void at_exit(int status, void *unused)
 void fortran_start(void)
 {
     find_in(RTLD_NEXT);
-    dlerror();
+    forget_loader_error();
     on_exit(at_exit, NULL);
 }

@@ -42,6 +42,13 @@ struct code_range code_range_of(const void *address)
     return range;
 }
 
+/* Any call that succeeds does it. dlerror() would also ask the program's allocator for room for a message. */
+void forget_loader_error(void)
+{
+    void *volatile found = dlsym(RTLD_DEFAULT, "exit");
+    (void)found;
+}
+
 void *find_hidden(const char *name)
 {
     int saved_errno = errno;
@@ -50,7 +57,7 @@ void *find_hidden(const char *name)
     if (found == NULL)
         found = dlsym(RTLD_DEFAULT, name);
     if (found == NULL)
-        dlerror();
+        forget_loader_error();
     errno = saved_errno;
     return found;
 }

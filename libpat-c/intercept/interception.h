@@ -19,7 +19,7 @@ struct interception {
 
 extern INTERNAL struct interception interception;
 
-/* Once, when the run has started. */
+/* Once, as the last step of the run's start. */
 void interception_start(void);
 
 HOT_INLINE bool is_intercepting(void)
@@ -39,6 +39,9 @@ struct code_range code_range_of(const void *address);
 bool is_programs_thread(const void *caller);
 /* False in the child of a vfork(), which shares all our memory. It costs a system call. */
 bool is_own_process(void);
+
+/* So that the program's dlerror() does not tell of a search of ours. */
+void forget_loader_error(void);
 
 /* The definition of NAME that ours hides, or NULL. It may wait for the dynamic loader, and clears dlerror(). */
 void *find_hidden(const char *name);
