@@ -70,8 +70,8 @@ static void start_run(void)
     watcher_save_spool();
     pthread_atfork(NULL, NULL, in_forked_child);
     ending_watch_exit();
-    interception_start();
     unwrapped_check();
+    interception_start();
     measuring = true;
 }
 

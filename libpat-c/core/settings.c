@@ -138,7 +138,7 @@ void settings_read(void)
     if (settings.disabled)
         return;
     settings.collect = setting_switch("PAT_RT_COLLECT", true);
-    settings.ignores_io = !setting_switch("PAT_RT_IO", false);
+    settings.ignores_io = !setting_switch("PAT_RT_IO", true);
     settings.exact = setting_switch("PAT_RT_EXACT", false);
     settings.summary = setting_switch("PAT_RT_SUMMARY", false);
     settings.system_clock = read_clock();

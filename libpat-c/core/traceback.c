@@ -2,6 +2,7 @@
 
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/thread.h"
+#include "rif/kind.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -41,6 +42,8 @@ static void print_region(const struct spool_region *region, size_t repeats)
     if (region->kind == SPOOL_KIND_FUNCTION)
         notice("  the C function at 0x%.*s%s%.*s", (int)strcspn(region->text, "@"), region->text,
                region->file_length ? " of " : "", (int)region->file_length, file);
+    else if (kind_is_library_call(region->kind))
+        notice("  %.*s", (int)region->name_length, region->text);
     else
         notice("  %.*s at %.*s:%d", (int)region->name_length - skip, region->text + skip, (int)region->file_length,
                file, region->line_start);

@@ -27,7 +27,8 @@ bool changes_own_descriptors(void)
 
 HOT_INLINE enum c_call_role role_of(int fd, const void *caller)
 {
-    if (!is_intercepting() || fd == IN_MEMORY || range_holds(&interception.own, caller))
+    if (!is_intercepting() || fd == IN_MEMORY || range_holds(&interception.own, caller) ||
+        range_holds(&interception.own_mpi, caller))
         return CALL_IGNORED;
     if (range_holds(&interception.fortran, caller))
         return CALL_OF_FORTRAN;

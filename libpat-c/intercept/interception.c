@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -40,6 +41,14 @@ struct code_range code_range_of(const void *address)
     struct code_range range = {(uintptr_t)address, 0};
     dl_iterate_phdr(match_object, &range);
     return range;
+}
+
+static int match_own_mpi(struct dl_phdr_info *object, size_t size, void *range)
+{
+    if (strstr(object->dlpi_name, "libpatmpi.") == NULL)
+        return 0;
+    *(struct code_range *)range = (struct code_range){(uintptr_t)object->dlpi_phdr, 0};
+    return match_object(object, size, range);
 }
 
 /* Any call that succeeds does it. dlerror() would also ask the program's allocator for room for a message. */
@@ -90,6 +99,7 @@ void interception_start(void)
     has_mpi = find_hidden("PMPI_Init") != NULL;
     program = code_range_of((const void *)getauxval(AT_ENTRY));
     interception.own = code_range_of(&interception);
+    dl_iterate_phdr(match_own_mpi, &interception.own_mpi);
     fortran_start();
     bool *is_live = flag_for_this_process();
     *is_live = true;

@@ -14,7 +14,7 @@ struct code_range {
 
 struct interception {
     bool *is_live; /* from the run's start to the destructors, and never in a child that has its own memory */
-    struct code_range own, fortran;
+    struct code_range own, own_mpi, fortran;
 };
 
 extern INTERNAL struct interception interception;

@@ -87,7 +87,7 @@ def test_after_sigkill_every_call_is_counted_and_the_open_regions_show(work):
     with work.started(work.build_c(WAITING)):
         time.sleep(0.6)
     assert work.calls("calltree") == SO_FAR
-    assert work.figures("function", "time")["STUCK"] > 0.3
+    assert work.figures("function", "incl_time")["STUCK"] > 0.3
     report = work.run("xtool", "-p")
     assert "incomplete" in report.stderr and "killed" in report.stderr
     assert "MAIN/STUCK" in report.stdout

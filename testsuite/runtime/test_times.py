@@ -11,6 +11,10 @@ def printed(done):
     return [float(word) for word in done.stdout.split()]
 
 
+def user_times(work, datum):
+    return {name: time for (group, name), time in work.figures("group,function", datum).items() if group == "user"}
+
+
 def estimated_regions(work):
     with h5py.File(work.path / "exprof.prx") as result:
         paths = result["profile/path"][:][result["profile/flags"][:] & ESTIMATED != 0]
@@ -34,8 +38,8 @@ def test_own_and_inclusive_time(work, clock):
         """
     )
     outer, inner = printed(work.run(program, env={"PAT_RT_CLOCK": clock}))
-    assert work.figures("function", "time") == approx({"MAIN": outer, "INNER": inner}, rel=0.15)
-    assert work.figures("function", "incl_time") == approx({"MAIN": outer + inner, "INNER": inner}, rel=0.15)
+    assert user_times(work, "time") == approx({"MAIN": outer, "INNER": inner}, rel=0.15)
+    assert user_times(work, "incl_time") == approx({"MAIN": outer + inner, "INNER": inner}, rel=0.15)
 
 
 def test_inclusive_time_counts_each_moment_once_under_recursion(work):
@@ -52,8 +56,8 @@ def test_inclusive_time_counts_each_moment_once_under_recursion(work):
         """
     )
     outside, inside = printed(work.run(program))
-    assert work.figures("function", "incl_time") == approx({"A": outside + inside, "B": inside, "C": inside}, rel=0.15)
-    assert work.figures("function", "time") == approx({"A": outside + inside, "B": 0, "C": 0}, rel=0.15, abs=0.03)
+    assert user_times(work, "incl_time") == approx({"A": outside + inside, "B": inside, "C": inside}, rel=0.15)
+    assert user_times(work, "time") == approx({"A": outside + inside, "B": 0, "C": 0}, rel=0.15, abs=0.03)
 
 
 TINY_AND_IO = """
@@ -121,7 +125,7 @@ def test_a_long_callee_of_a_tiny_routine_keeps_its_time(work):
         """
     )
     (slept,) = printed(work.run(program))
-    assert work.figures("function", "incl_time") == approx({"CHECK": slept, "SAVE": slept}, rel=0.2)
+    assert user_times(work, "incl_time") == approx({"CHECK": slept, "SAVE": slept}, rel=0.2)
 
 
 def test_toggles(work):
