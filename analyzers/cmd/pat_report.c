@@ -159,7 +159,7 @@ static bool write_summary(const struct export_job *job)
     print_facts(job->out, job->model, false);
     if (job->model->run.profile.count > 0)
         print_ranking(job->out, job->model, SUMMARY_ROUTINES);
-    else
+    if (!job->model->is_instrumented)
         print_no_regions(job->out, job->model);
     return true;
 }
@@ -169,7 +169,7 @@ static bool write_overview(const struct export_job *job)
     print_facts(job->out, job->model, true);
     if (job->model->run.profile.count > 0)
         print_ranking(job->out, job->model, OVERVIEW_ROUTINES);
-    else
+    if (!job->model->is_instrumented)
         print_no_regions(job->out, job->model);
     return true;
 }

@@ -131,7 +131,8 @@ void model_index(struct model *model)
         ARRAY_PUSH(model->parts, (struct model_part){model->path, {0, model->run.processes.count}});
     if (model->window.to == 0)
         model->window = WHOLE_RUN;
-    model->is_timed_by_samples = model->run.samples.count > 0 && !has_instrumented_code(&model->run);
+    model->is_instrumented = has_instrumented_code(&model->run);
+    model->is_timed_by_samples = model->run.samples.count > 0 && !model->is_instrumented;
     labels_build(&model->labels, &model->run);
     index_threads(model);
     index_nodes(model);

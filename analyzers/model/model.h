@@ -48,6 +48,7 @@ struct model {
     double elapsed;                 /* wall time of the process that ran longest */
     ARRAY(struct model_part) parts; /* never empty */
     uint32_t *toggles_by_thread;    /* rows of the run's toggles */
+    bool is_instrumented;           /* it has other regions than calls of MPI and I/O */
     bool is_timed_by_samples;       /* no code was instrumented, so samples outside all regions stand for time */
     struct window window;           /* that the figures are of */
 };

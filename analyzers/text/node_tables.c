@@ -125,7 +125,7 @@ void print_node_tables(FILE *out, const struct model *model, struct node_choice 
     }
     if (sheet.has_estimates)
         print_estimate_note(out);
-    if (model->run.profile.count == 0)
+    if (!model->is_instrumented)
         print_no_regions(out, model);
     if (model_lacks_lines(model))
         fputs("\n" HOW_TO_GET_LINES "\n", out);
