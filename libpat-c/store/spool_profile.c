@@ -170,7 +170,9 @@ static bool read_forest(struct forest *forest)
             read_stack(forest, block);
     }
     bypass_muted(forest);
-    times_settle(forest->times, forest->count, &image->header.costs, SPOOL_SIGHTING_MS / 1e3 / image_seconds(image, 1));
+    double period = spool_time_samples(forest->builder, image, forest->times);
+    times_settle(forest->times, forest->count, &image->header.costs, SPOOL_SIGHTING_MS / 1e3 / image_seconds(image, 1),
+                 period);
     add_rows(forest);
     return true;
 }

@@ -1,6 +1,7 @@
 /* The samples and processor times of one process. */
 #include "libpat-c/store/spool_sample_format.h"
 #include "libpat-c/store/spool_tables.h"
+#include "libpat-c/store/spool_times.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,6 +19,8 @@ struct reading {
     ARRAY(struct loaded_object) objects; /* and what they say */
     struct intern tasks;                 /* the threads without probes */
     size_t first_task_row;
+    struct path_time *times;
+    double period; /* ticks */
     uint64_t own_samples, missed_samples, lost_samples;
 };
 
@@ -80,22 +83,66 @@ static uint32_t thread_without_probes(struct reading *reading, uint32_t task)
     return (uint32_t)row;
 }
 
+static uint32_t locate(struct reading *reading, const struct spool_sample *sample)
+{
+    struct run_builder *builder = reading->builder;
+    const struct loaded_object *loaded = object_at(reading, sample->object);
+    return locator_find(&builder->locator, builder->run, &builder->symbols, &loaded->object,
+                        sample->address - loaded->bias);
+}
+
+static void visit_samples(struct reading *reading, void (*visit)(struct reading *, const struct spool_sample *))
+{
+    ARRAY_FOR(block, reading->image->blocks) {
+        const struct spool_sample *samples = block->body;
+        for (size_t i = 0; block->type == BLOCK_SAMPLES && i < block->size / sizeof *samples; i++) {
+            if (samples[i].count > 0)
+                visit(reading, &samples[i]);
+        }
+    }
+    intern_free(&reading->addresses);
+    intern_free(&reading->tasks);
+    ARRAY_FREE(reading->objects);
+}
+
+static void time_sample(struct reading *reading, const struct spool_sample *sample)
+{
+    uint32_t node = image_node_index(reading->image, sample->node);
+    if (node != RUN_NONE && locate(reading, sample) != RUN_NONE)
+        reading->times[node].sample_ticks += (double)sample->count * reading->period;
+}
+
+static bool has_samples(const struct spool_image *image, const struct spool_processor *processor)
+{
+    return processor != NULL && processor->samplers != 0 && processor->period != 0 &&
+           (image->header.profilers & PROFILER_EXECUTION);
+}
+
+double spool_time_samples(struct run_builder *builder, struct spool_image *image, struct path_time *times)
+{
+    const struct spool_processor *processor = processor_of(image);
+    if (!has_samples(image, processor))
+        return 0;
+    struct reading reading = {builder, image, .times = times,
+                              .period = (double)processor->period / 1e9 / image_seconds(image, 1)};
+    visit_samples(&reading, time_sample);
+    return reading.period;
+}
+
 static void add_sample(struct reading *reading, const struct spool_sample *sample)
 {
     struct run_builder *builder = reading->builder;
     const struct node_place *place = sample->node ? image_node_place(reading->image, sample->node) : NULL;
     /* In a live process, the node may be newer than the header that was read. */
-    if (sample->count == 0 || (sample->node != NULL && place == NULL))
+    if (sample->node != NULL && place == NULL)
         return;
     reading->missed_samples += sample->object == NULL ? sample->count : 0;
-    const struct loaded_object *loaded = object_at(reading, sample->object);
-    uint32_t location = locator_find(&builder->locator, builder->run, &builder->symbols, &loaded->object,
-                                     sample->address - loaded->bias);
+    uint32_t location = locate(reading, sample);
     if (location == RUN_NONE) {
         reading->own_samples += sample->count;
         return;
     }
-    reading->lost_samples += loaded->object.is_lost ? sample->count : 0;
+    reading->lost_samples += object_at(reading, sample->object)->object.is_lost ? sample->count : 0;
     uint32_t thread = place ? place->thread : thread_without_probes(reading, sample->task);
     ARRAY_PUSH(builder->run->samples,
                (struct run_sample){thread, place ? place->path : RUN_NONE, location, sample->count});
@@ -161,18 +208,12 @@ void spool_add_samples(struct run_builder *builder, struct spool_image *image)
         return;
     ARRAY_LAST(run->processes).user_time = (double)processor->user_time / 1e9;
     ARRAY_LAST(run->processes).system_time = (double)processor->system_time / 1e9;
-    if (processor->samplers == 0 || processor->period == 0 || !(image->header.profilers & PROFILER_EXECUTION))
+    if (!has_samples(image, processor))
         return;
     struct reading reading = {builder, image, .first_task_row = run->threads.count,
                               .own_samples = processor->own_samples};
     size_t first = run->samples.count;
-    ARRAY_FOR(block, image->blocks) {
-        for (size_t i = 0; block->type == BLOCK_SAMPLES && i < block->size / sizeof(struct spool_sample); i++)
-            add_sample(&reading, (const struct spool_sample *)block->body + i);
-    }
+    visit_samples(&reading, add_sample);
     merge_samples(run, first);
     describe_sampling(&reading, processor);
-    intern_free(&reading.addresses);
-    intern_free(&reading.tasks);
-    ARRAY_FREE(reading.objects);
 }

@@ -26,6 +26,9 @@ bool spool_add_communicators(struct run_builder *builder, struct spool_image *im
 bool spool_add_toggles(struct run *run, struct spool_image *image);
 /* FILE is the path from which IMAGE was read. */
 bool spool_add_events(struct run_builder *builder, struct spool_image *image, const char *file);
+/* For spool_add_profile(): fill in the sample ticks of TIMES, which are by serial. Returns the ticks of one sample. */
+struct path_time;
+double spool_time_samples(struct run_builder *builder, struct spool_image *image, struct path_time *times);
 /* Last, since it adds the threads that have no probes. */
 void spool_add_samples(struct run_builder *builder, struct spool_image *image);
 

@@ -12,6 +12,7 @@ struct account {
     double least;     /* the part of GROSS that was measured, here or beneath */
     double probes;    /* what its own probes added to its caller */
     double seen;      /* by the watcher, here and beneath */
+    double computed;  /* by the samples, here and beneath */
     double reentered; /* the gross time of the calls that recursion led back here */
     double callee_least, callee_guessed, callee_probes;
     double trust; /* the share of its callees' guessed time for which there is room */
@@ -40,6 +41,7 @@ static void open_account(struct path_time *path, struct account *account, const 
     double untimed = calls - timed, sampled = fmin((double)node->sampled, timed);
     account->probes = scaled((timed - sampled) * costs->timed + sampled * costs->sampled + untimed * costs->counted);
     account->seen += (double)node->seen_ticks;
+    account->computed += path->sample_ticks;
     if (is_direct_recursion(path))
         return;
     account->gross = account->least = (double)node->ticks + path->open_ticks - scaled(timed * costs->inside);
@@ -65,10 +67,15 @@ static struct evidence evidence_of(const struct account *account)
     return (struct evidence){account->gross + account->probes, account->probes, missed, fmax(missed, 0)};
 }
 
+/* By how much a view of EXPECTED ticks, taken in steps of STEP, may be off. */
+static double doubt_of(double expected, double step)
+{
+    return SIGHTING_DEVIATIONS * sqrt(fmax(expected, step) * step) + ESTIMATE_TOLERANCE * fmax(expected, 0);
+}
+
 static bool is_beyond_doubt(struct evidence evidence, double sighting)
 {
-    double chance = SIGHTING_DEVIATIONS * sqrt(fmax(evidence.expected, sighting) * sighting);
-    return evidence.missed - evidence.probes / 2 > chance + ESTIMATE_TOLERANCE * fmax(evidence.expected, 0);
+    return evidence.missed - evidence.probes / 2 > doubt_of(evidence.expected, sighting);
 }
 
 /* Long calls that are spread over many paths or threads show only in their region's sum. */
@@ -93,6 +100,16 @@ static void mend_estimates(struct path_time *paths, struct account *accounts, si
         accounts[i].gross += found;
     }
     free(of_region);
+}
+
+/* A call of a few nanoseconds drowns in the cost of timing it, and the error grows with the count. Yet the calls took
+ * no less than their samples say, and no more than the watcher saw. */
+static void bound_estimate(struct account *account, double sighting, double period)
+{
+    if (account->seen > 0 && account->gross - account->seen > doubt_of(account->gross, sighting))
+        account->gross = fmax(account->seen - account->probes / 2, 0);
+    if (account->computed - fmax(account->gross, 0) > doubt_of(account->gross, period))
+        account->gross = account->computed;
 }
 
 static void pass_up(struct path_time *paths, struct account *accounts, size_t i)
@@ -122,7 +139,8 @@ static void close_account(struct path_time *path, struct account *account)
     path->own = fmax(room - account->callee_guessed, 0);
 }
 
-void times_settle(struct path_time *paths, size_t count, const struct spool_costs *costs, double sighting)
+void times_settle(struct path_time *paths, size_t count, const struct spool_costs *costs, double sighting,
+                  double period)
 {
     struct account *accounts = xcalloc(count, sizeof *accounts);
     for (size_t i = count; i-- > 0;) {
@@ -130,8 +148,13 @@ void times_settle(struct path_time *paths, size_t count, const struct spool_cost
             continue;
         open_account(&paths[i], &accounts[i], costs);
         accounts[paths[i].parent].seen += accounts[i].seen;
+        accounts[paths[i].parent].computed += accounts[i].computed;
     }
     mend_estimates(paths, accounts, count, sighting);
+    for (size_t i = 0; i < count; i++) {
+        if (paths[i].flags & PROFILE_ESTIMATED)
+            bound_estimate(&accounts[i], sighting, period);
+    }
     for (size_t i = count; i-- > 0;) {
         if (!is_anchor(&paths[i]))
             pass_up(paths, accounts, i);

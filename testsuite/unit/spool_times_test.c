@@ -45,7 +45,7 @@ static uint32_t add_main(uint64_t ticks)
 
 static void expect_own(uint32_t path, double ticks)
 {
-    times_settle(paths, count, &costs, SIGHTING);
+    times_settle(paths, count, &costs, SIGHTING, SIGHTING);
     assert_float_equal(paths[path].own, ticks, 1e-3);
 }
 
@@ -104,6 +104,26 @@ TEST(sightings_of_one_region_add_up_over_its_paths)
     expect_own(first, 6 * SIGHTING - 4000);
 }
 
+TEST(samples_raise_an_estimate_only_beyond_doubt)
+{
+    uint32_t top = add_main(10000000), callee = add(top, estimated());
+    paths[callee].sample_ticks = 5 * SIGHTING;
+    expect_own(callee, 22000);
+    paths[callee].sample_ticks = 20 * SIGHTING;
+    expect_own(callee, 20 * SIGHTING);
+    expect_own(top, 10000000 - 20 * SIGHTING - 8000);
+}
+
+TEST(an_estimate_is_no_more_than_the_watcher_saw)
+{
+    uint32_t top = add_main(10000000), callee = add(top, estimated());
+    nodes[callee].guessed_ticks += 100 * SIGHTING;
+    nodes[callee].seen_ticks = 80 * SIGHTING;
+    expect_own(callee, 100 * SIGHTING + 22000);
+    nodes[callee].seen_ticks = 10 * SIGHTING;
+    expect_own(callee, 10 * SIGHTING - 4000);
+}
+
 TEST(a_cycle_counts_each_tick_once)
 {
     /* Three activations of A, 1,000, 600 and 200 ticks long; between them two of B, 800 and 400. */
@@ -132,6 +152,8 @@ int main(void)
         cmocka_unit_test(an_estimate_stays_within_its_timed_parent),
         cmocka_unit_test(sightings_replace_an_estimate_only_beyond_doubt),
         cmocka_unit_test(sightings_of_one_region_add_up_over_its_paths),
+        cmocka_unit_test(samples_raise_an_estimate_only_beyond_doubt),
+        cmocka_unit_test(an_estimate_is_no_more_than_the_watcher_saw),
         cmocka_unit_test(a_cycle_counts_each_tick_once),
         cmocka_unit_test(an_open_call_counts_up_to_the_end),
     };

@@ -1,0 +1,184 @@
+"""A sampled program must behave as the plain one does."""
+
+import shutil
+
+import pytest
+from support.sampled import BURN, tally
+from support.triggers import perf, sampler  # noqa: F401
+
+# flake8: noqa: F811
+
+HEAD = (
+    BURN
+    + """
+    #include <dirent.h>
+    #include <dlfcn.h>
+    #include <poll.h>
+    #include <sys/epoll.h>
+    #include <sys/time.h>
+    #define CHECK(condition) ((condition) ? (void)0 : (printf("line %d: errno %d", __LINE__, errno), exit(1)))
+    static volatile sig_atomic_t heard;
+    static inline void hear(int number) { (void)number; heard++; }
+"""
+)
+
+
+def run(work, text, env, *flags):
+    """The checks in TEXT must hold with and without PAT."""
+    program = work.build_c(HEAD + text, *flags)
+    work.run(program, env={"PAT_RT_DISABLE": "1"})
+    return work.run(program, env=env)
+
+
+@pytest.mark.parametrize("blocks", [0, 1])
+def test_no_system_call_is_interrupted(work, sampler, blocks):
+    text = """
+        int main(void) {
+            int ends[2], queue = epoll_create1(0);
+            sigset_t all, none;
+            sigfillset(&all); sigemptyset(&none);
+            if (BLOCKS) sigprocmask(SIG_BLOCK, &all, NULL);
+            struct timespec moment = {0, 1000};
+            CHECK(pipe(ends) == 0);
+            start("MAIN");
+            for (int i = 0; processor_time() < 0.25; i++) {
+                for (volatile int j = 0; j < 20000; j++) continue;
+                CHECK(nanosleep(&moment, NULL) == 0);
+                CHECK(poll(NULL, 0, i % 64 == 0) == 0 && ppoll(NULL, 0, &moment, &none) == 0);
+                CHECK(select(0, NULL, NULL, NULL, &(struct timeval){0, 1}) == 0);
+                CHECK(epoll_wait(queue, &(struct epoll_event){0}, 1, i % 64 == 0) == 0);
+                CHECK(sigtimedwait(&all, NULL, &moment) < 0 && errno == EAGAIN);
+                CHECK(write(ends[1], "x", 1) == 1 && read(ends[0], &(char){0}, 1) == 1);
+            }
+        }
+        """
+    assert run(work, text, sampler, f"-DBLOCKS={blocks}").stderr == ""
+    assert tally(work, "path")["MAIN"] > 10
+
+
+def test_the_program_reads_back_its_own_mask_and_action(work, sampler):
+    text = """
+        static int is_blocked(void) { sigset_t now; sigprocmask(0, NULL, &now); return sigismember(&now, SIGURG); }
+        int main(void) {
+            sigset_t all, before;
+            sigfillset(&all);
+            CHECK(signal(SIGURG, SIG_IGN) == SIG_DFL && signal(SIGURG, SIG_DFL) == SIG_IGN && !is_blocked());
+            pthread_sigmask(SIG_SETMASK, &all, &before);
+            start("BLOCKED"); burn(0.12); end("BLOCKED");
+            sigpending(&all);
+            CHECK(is_blocked() && sigisemptyset(&all));
+            pthread_sigmask(SIG_SETMASK, &before, NULL);
+            CHECK(!is_blocked());
+        }
+        """
+    assert run(work, text, sampler).stderr == ""
+    assert tally(work, "path")["BLOCKED"] > 5
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "signal(SIGURG, hear); burn(0.05); raise(SIGURG); CHECK(heard == 1);",
+        "__sysv_signal(SIGURG, hear); burn(0.05); CHECK(heard == 0);",
+        "sigaction(SIGURG, &(struct sigaction){.sa_handler = hear}, 0); burn(0.05); raise(SIGURG); CHECK(heard == 1);",
+        """sigset_t one; sigemptyset(&one); sigaddset(&one, SIGURG); sigprocmask(SIG_BLOCK, &one, 0);
+           kill(getpid(), SIGURG); burn(0.05);
+           CHECK(sigtimedwait(&one, 0, &(struct timespec){9}) == SIGURG && sigtimedwait(&one, 0, &(struct timespec){0}) < 0);""",
+    ],
+    ids=["signal", "strict-signal", "sigaction", "sigwait"],
+)
+def test_a_program_that_needs_the_signal_gets_it_back(work, sampler, use):
+    done = run(work, f'int main(void) {{ start("MAIN"); burn(0.06); {use} }}', sampler)
+    assert done.stderr.count("\n") == 1 and "SIGURG" in done.stderr
+    assert work.calls() == {"MAIN": 1}
+
+
+def test_its_own_profiling_timer_and_signal_stack_work_as_before(work, sampler):
+    text = """
+        static char stack[1 << 16];
+        static volatile int elsewhere;
+        static void on_tick(int number, siginfo_t *signal, void *context) {
+            char here;
+            heard++;
+            elsewhere += &here < stack || &here >= stack + sizeof stack;
+        }
+        int main(void) {
+            sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+            sigaction(SIGPROF, &(struct sigaction){.sa_sigaction = on_tick, .sa_flags = SA_SIGINFO | SA_ONSTACK}, 0);
+            setitimer(ITIMER_PROF, &(struct itimerval){{0, 10000}, {0, 10000}}, NULL);
+            start("MAIN"); burn(0.2); end("MAIN");
+            setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+            CHECK(heard >= 8 && heard <= 30 && elsewhere == 0);
+        }
+        """
+    assert run(work, text, sampler).stderr == ""
+    assert tally(work, "path")["MAIN"] > 10
+
+
+@pytest.mark.skipif(not shutil.which("gprof"), reason="needs gprof")
+def test_gprof_still_gets_its_samples(work):
+    program = work.build_c(BURN + "int main(void) { burn(0.3); }", "-pg")
+    work.run(program, env={"PAT_RT_SAMPLER": "timer", "PAT_RT_RATE": "4000"})
+    (row,) = [line.split() for line in work.run("gprof", "-bp", program).stdout.splitlines() if line.endswith(" burn")]
+    assert float(row[2]) > 0.15
+
+
+def test_descriptors_fork_and_exec(work, sampler):
+    text = """
+        static int descriptors(void) {
+            int count = 0;
+            DIR *folder = opendir("/proc/self/fd");
+            while (readdir(folder)) count++;
+            closedir(folder);
+            return count;
+        }
+        int main(int count, char **words) {
+            start("MAIN");
+            int before = descriptors(), status;
+            while (processor_time() < 0.1) { close(0); burn(1e-4); CHECK(open("/dev/null", O_RDONLY) == 0); }
+            CHECK(descriptors() == before);
+            if (fork() == 0) { struct sigaction its; burn(0.02); sigaction(SIGURG, 0, &its); _exit(its.sa_handler != SIG_DFL); }
+            CHECK(wait(&status) > 0 && status == 0);
+            sigset_t all;
+            sigfillset(&all);
+            sigprocmask(SIG_BLOCK, &all, NULL);
+            burn(0.02);
+            execlp("sh", "sh", "-c", "i=0; while [ $i -lt 9000 ]; do i=$((i+1)); done; echo alive", NULL);
+        }
+        """
+    assert run(work, text, sampler).stdout == "alive\n"
+
+
+def test_closing_its_output_ends_the_pipe(work):
+    with work.started(
+        work.build_c(HEAD + 'int main(void) { burn(0.05); puts("a"); fclose(stdout); pause(); }')
+    ) as child:
+        assert child.stdout.read() == ""
+
+
+def test_samples_within_dlopen_malloc_and_the_runtime(work, sampler):
+    work.run("gcc", "-shared", "-fPIC", work.write("part.c", "int part;"), "-o", "part.so")
+    text = """
+        static void *load(void *unused) {
+            for (int i = 0; processor_time() < 0.12; i++) {
+                char name[16];
+                sprintf(name, "R%d", i % 500);
+                start(name);
+                void *library = dlopen("./part.so", RTLD_NOW);
+                CHECK(library && dlclose(library) == 0);
+                free(malloc(100000));
+                end(name);
+            }
+            return unused;
+        }
+        int main(void) { pthread_t other; pthread_create(&other, 0, load, 0); load(0); pthread_join(other, 0); }
+        """
+    assert run(work, text, {**sampler, "PAT_RT_RATE": "100"}).stderr == ""
+    assert any("ld-linux" in name for name in tally(work, "object"))
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
+def test_a_debugger_does_not_stop_for_samples(work):
+    program = work.build_c(BURN + 'int main(void) { burn(0.05); puts("done"); }')
+    shown = work.run("gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-ex", "run", program).stdout
+    assert "done" in shown and "exited normally" in shown and "SIGURG" not in shown
