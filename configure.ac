@@ -34,6 +34,11 @@ PAT_OPTIONAL([JANSSON], [jansson], [libjansson-dev], [reports as JSON])
 PAT_OPTIONAL([LIBXML2], [libxml-2.0], [libxml2-dev], [reports as XML])
 PAT_OPTIONAL([CMOCKA], [cmocka], [libcmocka-dev], [unit tests])
 PAT_FIND_MPI
+AC_ARG_VAR([FC], [the gfortran for which compiled modules are installed])
+AC_CHECK_PROGS([FC], [gfortran])
+AM_CONDITIONAL([HAVE_FC], [test -n "$FC"])
+pat_summary="$pat_summary
+  compiled Fortran modules: ${FC:-no (install gfortran)}"
 PAT_FIND_PYTHON
 
 AC_CONFIG_FILES([Makefile])

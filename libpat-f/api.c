@@ -4,9 +4,11 @@
 #include "rif/base/memory.h"
 
 extern const struct interface ipsc_interface;
+extern const struct interface sis_interface;
 
 const struct interface *const interfaces[] = {
     &ipsc_interface,
+    &sis_interface,
 };
 
 const size_t interface_count = COUNT_OF(interfaces);

@@ -11,4 +11,9 @@ void emit_module(const struct interface *interface);
 /* Declarations for Fortran 77, which read the same in fixed and free form. */
 void emit_include_file(const struct interface *interface);
 
+/* SISPROFILING's constants CR_*: as siscr.h, fsiscr.h and the module siscr. */
+void emit_groups_header(void);
+void emit_groups_include_file(void);
+void emit_groups_module(void);
+
 #endif

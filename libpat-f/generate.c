@@ -1,4 +1,5 @@
-/* Prints one generated file, chosen by its name: bindings.c, or an interface's NAME.f90 or NAME.inc. */
+/* Prints one generated file, chosen by its name: bindings.c, one with the CR_* constants, or an interface's NAME.f90 or
+ * NAME.inc. */
 #include "libpat-f/emit.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
@@ -12,9 +13,18 @@ static bool is_named(const char *file, const struct interface *interface, const 
 
 static bool emit(const char *file)
 {
-    if (strcmp(file, "bindings.c") == 0) {
-        emit_bindings();
-        return true;
+    static const struct {
+        const char *name;
+        void (*emit)(void);
+    } singles[] = {{"bindings.c", emit_bindings},
+                   {"siscr.h", emit_groups_header},
+                   {"fsiscr.h", emit_groups_include_file},
+                   {"siscr.f90", emit_groups_module}};
+    for (size_t i = 0; i < sizeof singles / sizeof *singles; i++) {
+        if (strcmp(file, singles[i].name) == 0) {
+            singles[i].emit();
+            return true;
+        }
     }
     for (size_t i = 0; i < interface_count; i++) {
         if (is_named(file, interfaces[i], ".f90"))

@@ -6,13 +6,24 @@ libpat_f_generate_SOURCES = \
 	libpat-f/generate.c
 libpat_f_generate_SOURCES += libpat-f/ipsc.c
 
-# Modules are installed as source: a .mod file serves one compiler version and one size of INTEGER only.
+# Modules are installed as source too: a .mod file serves one compiler version and one size of INTEGER only.
 FORTRAN_INTERFACES = libpat-f/pat_ipsc.f90 libpat-f/pat_ipsc.inc
+include libpat-f/sis.mk
 nodist_include_HEADERS += $(FORTRAN_INTERFACES)
 CLEANFILES += libpat-f/bindings.c $(FORTRAN_INTERFACES)
 
 libpat-f/bindings.c $(FORTRAN_INTERFACES): libpat-f/generate$(EXEEXT)
 	$(AM_V_GEN)libpat-f/generate$(EXEEXT) $@ >$@.tmp && mv $@.tmp $@
+
+if HAVE_FC
+FORTRAN_MODULES = $(patsubst %.f90,%.mod,$(filter %.f90,$(FORTRAN_INTERFACES)))
+nodist_include_HEADERS += $(FORTRAN_MODULES)
+CLEANFILES += $(FORTRAN_MODULES)
+
+# gfortran leaves the date of a module that has not changed.
+libpat-f/%.mod: libpat-f/%.f90
+	$(AM_V_GEN)cd libpat-f && $(FC) -fsyntax-only $*.f90 && touch -c $*.mod
+endif
 
 lib_LTLIBRARIES += libpat-f/libpatf.la
 libpat_f_libpatf_la_SOURCES = libpat-f/c_string.c libpat-f/c_string.h

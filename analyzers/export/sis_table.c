@@ -72,6 +72,10 @@ static void choose_columns(struct sis_table *table)
         table->headings[table->column_count] = sis_columns[table->column_count].heading;
     for (size_t i = 0; i < table->run->counters.count; i++) {
         const char *name = table->run->counters.items[i].name;
+        if (strcmp(name, SIS_UNLISTED_CALLS) == 0) {
+            table->column_of_counter[i] = SIS_SUBS;
+            continue;
+        }
         size_t column = SIS_UTIME;
         while (column < SIS_FIXED_COLUMNS && strcmp(sis_columns[column].counter.name, name) != 0)
             column++;
@@ -213,7 +217,9 @@ static void add_counts(struct sis_table *table, uint32_t thread)
         const struct run_count *count = &run->counts.items[i];
         size_t column = table->column_of_counter[count->counter];
         struct sis_row *row = row_at(table, count->path, thread);
-        if (column == SIS_MOST_COLUMNS)
+        if (row != NULL && column == SIS_SUBS)
+            row->subs += (uint64_t)llround(fmin(count->value, 1e18));
+        if (column == SIS_SUBS || column == SIS_MOST_COLUMNS)
             continue;
         if (row != NULL)
             row->figures[column] = fmax(row->figures[column], 0);

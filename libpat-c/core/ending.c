@@ -2,6 +2,7 @@
 
 #include "libpat-c/core/clock.h"
 #include "libpat-c/core/collector.h"
+#include "libpat-c/core/counts.h"
 #include "libpat-c/core/job_end.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
@@ -35,6 +36,7 @@ static bool take_charge(sigset_t *signals_before)
         return false;
     }
     standstill_begin(signals_before);
+    counts_look();
     spool_header->end_tick = clock_mark(spool_header);
     sampler_end();
     return true;

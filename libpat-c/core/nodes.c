@@ -1,5 +1,6 @@
 #include "libpat-c/core/nodes.h"
 
+#include "libpat-c/core/counts.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/store/spool_writer.h"
 
@@ -78,6 +79,8 @@ struct spool_node *node_add(struct thread *thread, const struct spool_node *mode
         return NULL;
     insert(thread->index, slot_count(thread), node);
     thread->node_count++;
+    if (node->flags & NODE_COUNTED)
+        counts_add_node(thread, node);
     return node;
 }
 

@@ -1,6 +1,7 @@
 #include "libpat-c/core/pacing.h"
 
 #include "libpat-c/core/clock.h"
+#include "libpat-c/core/counts.h"
 #include "rif/kind.h"
 
 enum {
@@ -34,10 +35,16 @@ void pacing_start(const struct spool_costs *costs, bool exact)
     set_limits();
 }
 
+/* Only 0 opens the probes' quick way, which reads no counters. */
+static uint64_t always_due(const struct spool_node *node)
+{
+    return (node->flags & NODE_COUNTED) != 0;
+}
+
 static void time_every_call(struct spool_node *node)
 {
     node->flags &= ~NODE_ESTIMATING;
-    node->next_timed = 0;
+    node->next_timed = always_due(node);
     node->next_review = node->timed + WINDOW_CALLS;
     node->window_start = (uint32_t)node->ticks;
 }
@@ -73,7 +80,7 @@ static void always_time(struct thread *thread, struct spool_node *node, const st
 {
     for (; node != up_to && node->region != NULL; node = node->parent) {
         node->flags |= NODE_ALWAYS_TIMED;
-        node->next_timed = 0;
+        node->next_timed = always_due(node);
     }
     /* In a trace, a call whose entry was not logged must not log its exit. */
     if (!pacing.is_tracing)
@@ -87,7 +94,7 @@ static void time_all_paths(const struct thread *thread)
     for (size_t i = 0; i < slots; i++) {
         struct spool_node *node = LOAD(LOAD(thread->index)[i]);
         if (node != NULL && node->region != NULL)
-            STORE(node->next_timed, 0);
+            STORE(node->next_timed, always_due(node));
     }
 }
 
@@ -106,10 +113,12 @@ void pacing_trace(struct thread *thread, bool is_tracing)
 void pacing_prepare(struct thread *thread, struct spool_node *node)
 {
     node->next_review = 1;
+    if (counts_are_wanted(node))
+        node->flags |= NODE_COUNTED;
     enum region_group group = kind_group(node->region->kind);
     if (needs_no_timing(node))
         node->next_timed = NEVER;
-    else if (group == GROUP_IO || group == GROUP_MPI)
+    else if (group == GROUP_IO || group == GROUP_MPI || (node->flags & NODE_COUNTED))
         always_time(thread, node, NULL);
     else if (node->scope != NULL)
         /* Nested calls of a cycle hold each other's time many times over, which would multiply any error. */

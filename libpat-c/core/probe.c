@@ -1,5 +1,6 @@
 #include "libpat-c/core/probe.h"
 
+#include "libpat-c/core/counts.h"
 #include "libpat-c/core/event_log.h"
 
 bool probe_is_plain;
@@ -18,6 +19,8 @@ OUT_OF_LINE static void start_slowly(struct thread *thread, struct spool_frame *
 
 OUT_OF_LINE static void start_with_settled_clock(struct thread *thread, struct spool_frame *frame)
 {
+    if (frame->node->flags & NODE_COUNTED)
+        counts_pass(thread, frame->node);
     if (pacing.is_tracing)
         start_slowly(thread, frame, clock_settled());
     else
@@ -26,7 +29,7 @@ OUT_OF_LINE static void start_with_settled_clock(struct thread *thread, struct s
 
 void probe_start_carefully(struct thread *thread, struct spool_frame *frame)
 {
-    if (!is_traced_by_counter) {
+    if (!is_traced_by_counter || frame->node->next_timed != 0) {
         start_with_settled_clock(thread, frame);
         return;
     }
@@ -45,15 +48,18 @@ OUT_OF_LINE static void stop_slowly(struct thread *thread, const int32_t *line_s
 
 OUT_OF_LINE static void stop_with_settled_clock(struct thread *thread, const int32_t *line_stop)
 {
+    const struct spool_node *node = thread->stored.top->node;
     if (pacing.is_tracing)
         stop_slowly(thread, line_stop, clock_settled());
     else
         probe_close_timed(thread, thread->stored.top, thread->stored.top->start, clock_settled(), line_stop);
+    if (node->flags & NODE_COUNTED)
+        counts_pass(thread, node);
 }
 
 void probe_stop_carefully(struct thread *thread, const int32_t *line_stop)
 {
-    if (!is_traced_by_counter) {
+    if (!is_traced_by_counter || thread->stored.top->node->next_timed != 0) {
         stop_with_settled_clock(thread, line_stop);
         return;
     }

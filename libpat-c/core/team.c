@@ -80,15 +80,29 @@ struct spool_node *team_current_path(struct thread *thread)
     return is_open_in(thread->team_master, thread->team_anchor->master) ? thread->team_anchor : thread->root;
 }
 
+bool team_can_fork(void)
+{
+    return has_openmp() && omp_get_active_level() < omp_get_max_active_levels();
+}
+
+bool team_is_worker(void)
+{
+    return has_openmp() && omp_get_thread_num() != 0;
+}
+
 void team_fork(void)
 {
-    if (!has_openmp() || omp_get_active_level() >= omp_get_max_active_levels())
-        return;
+    if (team_can_fork())
+        team_fork_from(NULL);
+}
+
+void team_fork_from(struct spool_node *path)
+{
     struct thread *thread = runtime_enter();
     if (thread == NULL)
         return;
     struct fork *fork = fork_at(place_at(omp_get_level(), omp_get_active_level()));
-    struct spool_node *path = team_current_path(thread);
+    path = path ? path : team_current_path(thread);
     /* Workers poll nothing here, but an unneeded store would still take the line from their caches. */
     if (fork != NULL && (LOAD(fork->path) != path || LOAD(fork->master) != thread)) {
         RELEASE(fork->master, thread);
@@ -143,7 +157,7 @@ void team_join(void)
 
 void team_leave(void)
 {
-    struct thread *thread = has_openmp() && omp_get_thread_num() != 0 ? runtime_enter() : NULL;
+    struct thread *thread = team_is_worker() ? runtime_enter() : NULL;
     if (thread == NULL)
         return;
     while (!frame_is_bottom(thread->stored.top))

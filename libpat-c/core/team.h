@@ -10,6 +10,11 @@ void team_fork(void);
 void team_join(void);
 void team_leave(void);
 
+bool team_can_fork(void);
+bool team_is_worker(void);
+/* If a team can be forked: let its workers continue PATH, or the current one if that is NULL. */
+void team_fork_from(struct spool_node *path);
+
 /* The node beneath which THREAD's next region belongs. Inside the runtime only. */
 struct spool_node *team_current_path(struct thread *thread);
 

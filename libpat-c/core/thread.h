@@ -35,6 +35,7 @@ struct thread {
     struct thread *team_master;     /* and who led it */
 
     struct transfer_table transfers;
+    struct meter *meter; /* NULL until it first counts: see counts.h */
     struct spool_toggle *toggles[TOGGLE_BUCKETS];
     struct thread *next; /* in the list of all */
     bool retired;

@@ -1,6 +1,7 @@
 #include "libpat-c/core/watcher.h"
 
 #include "libpat-c/core/clock.h"
+#include "libpat-c/core/counts.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/own_thread.h"
 #include "libpat-c/core/thread.h"
@@ -60,6 +61,7 @@ static void watch(void)
         sight_threads(now > before ? now - before : 0);
         before = now;
         sampler_watch();
+        counts_watch();
         /* More often at first, so that a short job that is killed leaves something too. */
         if (spool_needs_saving() && clock_nanoseconds() - saved >= wait) {
             saved = clock_nanoseconds();

@@ -1,6 +1,8 @@
 #include "libpat-c/store/destination.h"
 #include "libpat-c/store/load.h"
 #include "libpat-c/store/publish.h"
+#include "libpat-c/store/sis/due.h"
+#include "libpat-c/store/sis/probe.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/options.h"
@@ -20,12 +22,14 @@
 enum {
     OPTION_OUTPUT,
     OPTION_KEEP,
+    OPTION_SIS_LOGS,
     OPTION_SUMMARY
 };
 
 static const struct option_spec options[] = {
     {OPTION_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the result to FILE, not where the run asked for it"},
     {OPTION_KEEP, "--keep", OPTION_FLAG, NULL, "leave the spool in place"},
+    {OPTION_SIS_LOGS, SIS_LOGS_OPTION, OPTION_VALUE, "SPOOL", NULL},
     {OPTION_SUMMARY, "--summary", OPTION_FLAG, NULL, "print the top of the profile on standard error"},
 };
 
@@ -130,6 +134,7 @@ static bool lie_side_by_side(const char *spool, const char *result)
 
 static void finish(const char *spool, const struct run *run, const char *result, const struct settings *settings)
 {
+    sis_write_due_logs(run, spool);
     bool may_surprise = settings->output == NULL && !lie_side_by_side(spool, result);
     if (settings->summary)
         print_summary(spool, result);
@@ -197,6 +202,8 @@ int main(int argc, char **argv)
     ARRAY(const char *) spools = {0};
     struct option_parser parser = options_start(&command, argv + 1);
     for (int option; (option = options_next(&parser)) != OPTIONS_END;) {
+        if (option == OPTION_SIS_LOGS)
+            return sis_write_logs(parser.value) ? STATUS_DONE : STATUS_FAILED;
         settings.keep |= option == OPTION_KEEP;
         settings.summary |= option == OPTION_SUMMARY;
         if (option == OPTION_OUTPUT)

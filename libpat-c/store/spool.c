@@ -1,5 +1,7 @@
 #include "libpat-c/store/spool.h"
 
+#include "libpat-c/store/sis/spool_facts.h"
+#include "libpat-c/store/spool_counts.h"
 #include "libpat-c/store/spool_tables.h"
 #include "rif/base/message.h"
 #include "rif/base/progress.h"
@@ -98,10 +100,12 @@ static bool add_image(struct run_builder *builder, struct spool_image *image, en
     spool_add_process(run, image);
     if (extent == IMAGE_FACTS)
         return true;
+    spool_add_sis_facts(run, image);
     spool_add_regions(builder, image);
     spool_add_threads(run, image);
     bool sound = spool_add_profile(builder, image) && spool_add_transfers(builder, image) &&
-                 spool_add_communicators(builder, image) && spool_add_toggles(run, image);
+                 spool_add_communicators(builder, image) && spool_add_counts(run, image) &&
+                 spool_add_toggles(run, image);
     if (sound)
         spool_add_samples(builder, image);
     return sound;

@@ -98,6 +98,8 @@ enum spool_block_type {
     BLOCK_EVENT_BUFFER,
     BLOCK_EVENT_TYPE,
     BLOCK_COMMUNICATOR,
+    BLOCK_METER, /* these two are in spool_count_format.h */
+    BLOCK_COUNTS,
 };
 
 struct spool_block {
@@ -169,7 +171,8 @@ struct spool_site {
 enum spool_node_flag {
     NODE_ESTIMATING = 1,   /* scratch */
     NODE_ALWAYS_TIMED = 2, /* scratch */
-    NODE_MUTED = 4         /* made while its profiler was off: it has a path, for events and callees, but no figures */
+    NODE_MUTED = 4,        /* made while its profiler was off: it has a path, for events and callees, but no figures */
+    NODE_COUNTED = 64,     /* scratch */
 };
 
 /* One call path of one thread. Without a region it is an anchor: the top of the thread's tree, or the place where the

@@ -15,17 +15,20 @@ const char *sis_fact(const struct run *run, const char *name)
     return NULL;
 }
 
-void sis_write_due_logs(const struct run *run, const char *spool)
+bool sis_write_logs(const char *spool)
 {
-    if (sis_fact(run, SIS_FACT_FOLDER) == NULL || sis_fact(run, SIS_FACT_WRITTEN) != NULL || run_is_running(run))
-        return;
     char *reporter = sibling_path("pat_report");
     const char *const words[] = {reporter, SIS_LOGS_OPTION, "--", spool, NULL};
     int status = 0, cause = sibling_run(words, STDERR_FILENO, &status);
     if (cause != 0)
         report_warning("cannot run %s: %s", reporter, strerror(cause));
-    if (cause != 0 || status != 0)
-        report_warning(
-            "no SISPROFILING logs were written; make them from the result with `pat_report -f sis -o FOLDER`");
     free(reporter);
+    return cause == 0 && status == 0;
+}
+
+void sis_write_due_logs(const struct run *run, const char *spool)
+{
+    bool are_due = sis_fact(run, SIS_FACT_FOLDER) != NULL && sis_fact(run, SIS_FACT_WRITTEN) == NULL;
+    if (are_due && !run_is_running(run) && !sis_write_logs(spool))
+        report_warning("no SISPROFILING logs were written; make them with `pat_report -f sis -o FOLDER`");
 }

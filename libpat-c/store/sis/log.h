@@ -8,6 +8,8 @@
 #define SIS_LOG_PREFIX "sisprofile."
 #define SIS_LOG_SUFFIX ".log"
 #define SIS_NOT_COUNTED (-1)
+/* The counter for the part of a row's subs that has no rows of its own. */
+#define SIS_UNLISTED_CALLS "unlisted_calls"
 
 enum sis_column {
     SIS_ID,

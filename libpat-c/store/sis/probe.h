@@ -2,6 +2,7 @@
 #ifndef PAT_STORE_SIS_PROBE_H
 #define PAT_STORE_SIS_PROBE_H
 
+#include "libpat-c/store/spool_format.h"
 #include "rif/code_region.h"
 
 #include <stdio.h>
@@ -13,14 +14,13 @@
 #define SIS_MODULE_PREFIX "SIS."
 #define SIS_NAME_FORMAT "SIS_%d"
 
-/* Facts of a process: where its logs are due, as "text" or "xml"; its process id; that sis_exit() wrote them. */
-#define SIS_FACT_PREFIX "sis_"
+/* Facts of a process: where its logs are due; "xml" for that form; its process id; that sis_exit() wrote them. */
 #define SIS_FACT_FOLDER "sis_folder"
 #define SIS_FACT_FORM "sis_form"
 #define SIS_FACT_NODE "sis_node"
 #define SIS_FACT_WRITTEN "sis_written"
 
-/* The option with which pat_report writes the logs as those facts ask. */
+/* The option with which pat_report writes the logs as those facts ask; pat_collect passes it on. */
 #define SIS_LOGS_OPTION "--sis-logs"
 
 struct sis_module {
@@ -40,6 +40,13 @@ static inline struct sis_module sis_module_of(int group)
 static inline bool sis_is_module(const char *module)
 {
     return strncmp(module, SIS_MODULE_PREFIX, strlen(SIS_MODULE_PREFIX)) == 0;
+}
+
+/* In a spool, a region's text starts with its module. */
+static inline bool sis_is_probe(const struct spool_region *region)
+{
+    return region->id >= 0 && region->name_length > strlen(SIS_MODULE_PREFIX) &&
+           memcmp(region->text, SIS_MODULE_PREFIX, strlen(SIS_MODULE_PREFIX)) == 0;
 }
 
 /* MODULE is a probe's. */

@@ -16,7 +16,8 @@ struct probe {
     ARRAY(uint32_t) callees; /* rows */
     enum visit visit;
     double whole[SIS_MOST_COLUMNS], inner[SIS_MOST_COLUMNS]; /* sums of the rows that lead to it, and from it */
-    double weight;                                           /* sum of the weights of the rows that lead to it */
+    double unlisted; /* its subs, less the calls of the rows that lead from it */
+    double weight;   /* sum of the weights of the rows that lead to it */
 };
 
 struct edge {
@@ -106,8 +107,11 @@ static void link_rows(struct graph *graph)
     for (uint32_t i = 0; i < log->rows.count; i++) {
         uint32_t parent = intern_find(&graph->ids, &log->rows.items[i].parent, sizeof(int32_t));
         graph->edges[i].is_top = parent == INTERN_NONE;
-        if (parent != INTERN_NONE)
-            ARRAY_PUSH(graph->probes[parent].callees, i);
+        graph->probes[graph->edges[i].probe].unlisted += (double)log->rows.items[i].subs;
+        if (parent == INTERN_NONE)
+            continue;
+        ARRAY_PUSH(graph->probes[parent].callees, i);
+        graph->probes[parent].unlisted -= (double)log->rows.items[i].calls;
     }
 }
 
@@ -210,6 +214,9 @@ static bool unfold(struct graph *graph, uint32_t index, uint32_t parent, double 
             ARRAY_PUSH(run->counts, (struct run_count){thread, path, graph->counters[column],
                                                        is_leaf ? 0 : share * own_part(graph, probe, row, column)});
     }
+    if (!is_leaf && probe->unlisted > 0)
+        ARRAY_PUSH(run->counts, (struct run_count){thread, path, run_counter_row(run, SIS_UNLISTED_CALLS, ""),
+                                                   probe->unlisted * share * weight_of(row) / probe->weight});
     for (size_t i = 0; !is_leaf && i < probe->callees.count; i++) {
         uint32_t callee = probe->callees.items[i];
         if (!graph->edges[callee].is_top &&

@@ -1,0 +1,82 @@
+#include "libpat-c/api/sis_logs.h"
+
+#include "libpat-c/core/clock.h"
+#include "libpat-c/core/collector.h"
+#include "libpat-c/core/counts.h"
+#include "libpat-c/core/runtime.h"
+#include "libpat-c/core/settings.h"
+#include "libpat-c/core/storage.h"
+#include "libpat-c/core/watcher.h"
+#include "libpat-c/store/sis/probe.h"
+#include "libpat-c/store/spool_writer.h"
+
+#include <unistd.h>
+
+/* An empty VALUE takes the fact back. */
+static void add_fact(const char *key, const char *value)
+{
+    storage_lock();
+    bool done = spool_add_fact(key, value);
+    storage_unlock();
+    if (!done)
+        storage_note_loss();
+}
+
+static void note_destination(void)
+{
+    char here[PATH_MAX], folder[2 * PATH_MAX];
+    const char *asked = setting_text("SISPROFILEDIR");
+    if (asked != NULL && *asked == '/')
+        snprintf(folder, sizeof folder, "%s", asked);
+    else if (asked != NULL)
+        snprintf(folder, sizeof folder, "%s/%s", *settings.start_folder ? settings.start_folder : ".", asked);
+    else
+        snprintf(folder, sizeof folder, "%s", getcwd(here, sizeof here) ? here : settings.start_folder);
+    add_fact(SIS_FACT_FOLDER, folder);
+    add_fact(SIS_FACT_FORM, secure_getenv("SISXML") != NULL ? "xml" : "");
+}
+
+void sis_logs_expect(void)
+{
+    struct thread *thread = runtime_enter();
+    if (thread == NULL)
+        return;
+    note_destination();
+    add_fact(SIS_FACT_WRITTEN, "");
+    runtime_leave(thread);
+}
+
+static void note_node(const char *node)
+{
+    struct thread *thread = runtime_enter();
+    if (thread == NULL)
+        return;
+    add_fact(SIS_FACT_NODE, node);
+    runtime_leave(thread);
+}
+
+void sis_logs_set_node(int node)
+{
+    char text[16];
+    snprintf(text, sizeof text, "%d", node);
+    note_node(text);
+}
+
+/* If the MPI library came first in the link, PAT has not seen MPI_Init; the launcher knows the rank all the same. */
+void sis_logs_use_rank(void)
+{
+    static const char *const variables[] = {"PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_PROCID", NULL};
+    const char *rank = NULL;
+    for (size_t i = 0; spool_job != NULL && spool_job->world_size == 0 && rank == NULL && variables[i] != NULL; i++)
+        rank = setting_text(variables[i]);
+    note_node(rank ? rank : "");
+}
+
+void sis_logs_write(void)
+{
+    struct thread *thread = runtime_enter();
+    if (thread == NULL)
+        return;
+    note_destination();
+    runtime_leave(thread);
+}

@@ -1,0 +1,21 @@
+# SISPROFILING's interface: its part of the runtime, its generated files, and its link names.
+include_HEADERS += libpat-c/include/sisinst.h
+libpat_c_libpat_la_SOURCES += \
+	libpat-c/api/sis.c \
+	libpat-c/api/sis_logs.c libpat-c/api/sis_logs.h \
+	libpat-c/api/sis_probes.c libpat-c/api/sis_probes.h \
+	libpat-c/core/counts.c libpat-c/core/counts.h \
+	libpat-c/core/usage.c libpat-c/core/usage.h
+
+libpat_f_generate_SOURCES += libpat-f/emit_groups.c libpat-f/sis.c
+FORTRAN_INTERFACES += libpat-f/fsiscr.h libpat-f/siscr.f90 libpat-f/siscr.h libpat-f/sisinst.f90
+
+# Each is a link to the script libpatf.so, which the linker knows by its contents, whatever the suffix.
+sis_link_names = $(foreach name,seq omp mpi openmpi mpiwrapper,libsis$(name).so libsis$(name).a)
+INSTALL_EXEC_HOOKS += install-sis-link-names
+UNINSTALL_HOOKS += uninstall-sis-link-names
+.PHONY: install-sis-link-names uninstall-sis-link-names
+install-sis-link-names: uninstall-sis-link-names
+	for name in $(sis_link_names); do $(LN_S) libpatf.so '$(DESTDIR)$(libdir)'/$$name || exit; done
+uninstall-sis-link-names:
+	rm -f $(foreach name,$(sis_link_names),'$(DESTDIR)$(libdir)/$(name)')
