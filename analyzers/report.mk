@@ -1,14 +1,35 @@
 analyzers_libanalyzers_la_LIBADD += -lm
 analyzers_libanalyzers_la_SOURCES += \
 	analyzers/model/booking.c analyzers/model/booking.h \
+	analyzers/model/compare.c analyzers/model/compare.h \
+	analyzers/model/datum.c \
+	analyzers/model/match.c analyzers/model/match.h \
+	analyzers/model/outline.c analyzers/model/outline.h \
+	analyzers/model/playback.c analyzers/model/playback.h \
 	analyzers/model/ranks.c analyzers/model/ranks.h \
 	analyzers/model/recorded.c analyzers/model/recorded.h \
+	analyzers/model/replay.c analyzers/model/replay.h \
 	analyzers/model/sites.c analyzers/model/sites.h \
+	analyzers/model/sum.c analyzers/model/sum.h \
 	analyzers/model/tally.c analyzers/model/tally.h \
-	analyzers/model/datum.c \
 	analyzers/model/window.h
 
 analyzers_pat_report_SOURCES += \
 	analyzers/cmd/pat_report.c \
-	analyzers/export/values.c analyzers/export/values.h \
-	analyzers/text/report.c analyzers/text/report.h
+	analyzers/cmd/report_request.c analyzers/cmd/report_request.h \
+	analyzers/export/sheet.c analyzers/export/sheet.h \
+	analyzers/text/call_graph.c \
+	analyzers/text/comparison.c \
+	analyzers/text/hot_lines.c \
+	analyzers/text/imbalance.c \
+	analyzers/text/listing.c \
+	analyzers/text/report.c analyzers/text/report.h \
+	analyzers/text/traffic_summary.c
+
+if HAVE_JANSSON
+analyzers_pat_report_SOURCES += analyzers/export/json.c
+endif
+if HAVE_LIBXML2
+analyzers_pat_report_SOURCES += analyzers/export/xml.c
+endif
+analyzers_pat_report_SOURCES += analyzers/export/json.h analyzers/export/xml.h

@@ -1,224 +1,196 @@
 #include "analyzers/cmd/open_run.h"
+#include "analyzers/cmd/report_request.h"
 #include "analyzers/cmd/scalea.h"
-#include "analyzers/export/format.h"
-#include "analyzers/model/ranks.h"
+#include "analyzers/export/output.h"
 #include "analyzers/model/recorded.h"
+#include "analyzers/model/sum.h"
 #include "analyzers/text/facts.h"
-#include "analyzers/text/pivot_table.h"
-#include "analyzers/text/ranking.h"
-#include "libpat-c/store/destination.h"
-#include "libpat-c/store/sis/probe.h"
-#include "rif/base/file.h"
+#include "analyzers/text/print.h"
+#include "analyzers/text/report.h"
 #include "rif/base/message.h"
-#include "rif/base/options.h"
 
-#include <errno.h>
-#include <string.h>
-
-enum {
-    OPTION_KEYS,
-    OPTION_DATA,
-    OPTION_SETTING,
-    OPTION_FORMAT,
-    OPTION_OUTPUT,
-    OPTION_SUMMARY,
-    OPTION_LOGS,
-    OPTION_DESCRIPTION,
-    OPTION_TO_XML,
-    OPTION_DUE_LOGS
-};
-
-enum {
-    OVERVIEW_ROUTINES = 20,
-    SUMMARY_ROUTINES = 10
-};
-
-static const struct option_spec options[] = {
-    {OPTION_KEYS, "-b", OPTION_VALUE, "KEYS",
-     "one row for each combination of these, parted by commas: group, function (fu), module, file, kind, calltree "
-     "(ct), ctN, pe, thread (ssp)"},
-    {OPTION_DATA, "-d", OPTION_VALUE, "DATA", "the figures to show: calls (traces), time, incl_time, time%"},
-    {OPTION_SETTING, "-s", OPTION_VALUE, "sort=DATUM", "order the rows by this figure, not by the first of -d"},
-    {OPTION_FORMAT, "-f", OPTION_VALUE, "FORMAT", "text (the default), csv or sis"},
-    {OPTION_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the report to FILE"},
-    {OPTION_SUMMARY, "--summary", OPTION_FLAG, NULL, "only the run's facts and its ten hottest routines"},
-    {OPTION_LOGS, "-dprof", OPTION_VALUE, "FOLDER", "read the run from SISPROFILING's logs in FOLDER"},
-    {OPTION_DESCRIPTION, "-df", OPTION_VALUE, "RIF", "name the probes of such logs after the regions of this RIF"},
-    {OPTION_TO_XML, "-toxml", OPTION_FLAG, NULL, "write the logs' XML form, to the file named next if there is one"},
-    {OPTION_DUE_LOGS, SIS_LOGS_OPTION, OPTION_FLAG, NULL, NULL},
-};
-
-static const struct manual_section sections[] = {
-    {"Keys", "function is a region's name; text tells procedures of one name apart as GRID::INIT, and CSV needs the "
-             "key module or file for that. calltree is the path from the main program, and ctN the region at its Nth "
-             "level. pe is the MPI rank, or 0. Figures are summed over whatever is not a key."},
-    {"Data", "time is the seconds spent in a region itself, and time% its share of the run's total. incl_time adds all "
-             "that the region calls, and counts each moment once, also under recursion. In text, a figure that starts "
-             "with ~ is estimated from some of the calls; counts are always exact."},
-    {"Examples", "  pat_report -b calltree\n"
-                 "  pat_report -b thread,function -d time,calls\n"
-                 "  pat_report -f csv -b module,function -d calls,time -o profile.csv\n"},
-};
-
-static const struct command_spec command = {
-    .name = "pat_report",
-    .summary = "tabulate a run by any keys",
-    .usage = "[options] [FILE]",
-    .description = "With no options, pat_report prints the run's facts and its hottest routines. With -b and -d it is "
-                   "a pivot table.\n\n" CHOOSING_THE_RUN,
-    .options = options,
-    .option_count = COUNT_OF(options),
-    .sections = sections,
-    .section_count = COUNT_OF(sections),
-};
-
-struct request {
-    struct query query;
-    ARRAY(char *) lists; /* those that the query's spellings lie in */
-    const char *file, *output, *sort, *description;
-    const struct format *format;
-    struct rank_list ranks;
-    bool is_text, is_summary, is_overview, wants_due_logs;
-};
-
-static char *keep_list(struct request *request, const char *list)
+/* Read FILE, and narrow it to the window unless the format does that by itself. */
+static bool open_window(struct model *model, const struct request *request, const char *file, struct window *window)
 {
-    ARRAY_PUSH(request->lists, xstrdup(list));
-    return ARRAY_LAST(request->lists);
-}
-
-static void take_option(struct request *request, int option, struct option_parser *parser)
-{
-    const char *value = parser->value;
-    switch (option) {
-    case OPTION_KEYS:
-        query_add_keys(&request->query, keep_list(request, value));
-        break;
-    case OPTION_DATA:
-        query_add_data(&request->query, keep_list(request, value));
-        break;
-    case OPTION_SETTING:
-        if (starts_with(value, "pe=") && !rank_list_parse(&request->ranks, value + strlen("pe=")))
-            die_usage("cannot read '%s'; " RANK_LIST_FORM, value);
-        if (starts_with(value, "pe="))
-            break;
-        if (!starts_with(value, "sort="))
-            die_usage("unknown setting '%s'; -s takes sort=DATUM", value);
-        request->sort = strchr(value, '=') + 1;
-        break;
-    case OPTION_FORMAT:
-        request->format = format_named(value);
-        break;
-    case OPTION_OUTPUT:
-        request->output = strcmp(value, "-") == 0 || is_same_place(value, "/dev/stdout") ? NULL : value;
-        break;
-    case OPTION_SUMMARY:
-        request->is_summary = true;
-        break;
-    case OPTION_DESCRIPTION:
-        request->description = value;
-        break;
-    case OPTION_TO_XML:
-        request->format = &scalea_xml;
-        request->output = scalea_xml_file(parser) ?: request->output;
-        break;
-    case OPTION_DUE_LOGS:
-        request->wants_due_logs = true;
-        break;
-    case OPTION_LOGS:
-        ARRAY_PUSH(request->lists, scalea_logs_in(value));
-        value = ARRAY_LAST(request->lists);
-        __attribute__((fallthrough));
-    default:
-        if (request->file != NULL)
-            die_usage("this version reads one run at a time; name %s or %s", request->file, value);
-        request->file = value;
-    }
-}
-
-static void fill_in_defaults(struct request *request)
-{
-    struct query *query = &request->query;
-    request->is_text = request->format == format_named("text");
-    if ((request->format->traits & (FORMAT_FOLDER | FORMAT_MAY_PRINT)) == FORMAT_FOLDER && request->output == NULL)
-        die_usage("-f %s writes a folder; name it with -o", request->format->name);
-    request->is_overview = request->is_text && request->ranks.ranges.count == 0 &&
-                           query->key_count + query->datum_count == 0 && request->sort == NULL;
-    if (request->is_summary && !request->is_overview)
-        die_usage("--summary has a fixed form; leave out -b, -d, -s and -f");
-    if (query->key_count == 0)
-        query_add_keys(query, keep_list(request, "function"));
-    if (query->datum_count == 0)
-        query_add_data(query, keep_list(request, "time%,time,incl_time,calls"));
-    query->sort = request->sort ? query_datum(request->sort).kind : query->data[0].kind;
-    query->qualified = request->is_text;
-}
-
-static bool write_summary(const struct export_job *job)
-{
-    print_facts(job->out, job->model, false);
-    if (job->model->run.profile.count > 0)
-        print_ranking(job->out, job->model, SUMMARY_ROUTINES);
-    if (!job->model->is_instrumented)
-        print_no_regions(job->out, job->model);
-    return true;
-}
-
-static bool write_overview(const struct export_job *job)
-{
-    print_facts(job->out, job->model, true);
-    if (job->model->run.profile.count > 0)
-        print_ranking(job->out, job->model, OVERVIEW_ROUTINES);
-    if (!job->model->is_instrumented)
-        print_no_regions(job->out, job->model);
-    return true;
-}
-
-static bool write_report(const struct model *model, const struct request *request)
-{
-    struct export_job job = {.model = model, .window = WHOLE_RUN, .output = request->output};
-    if (!scope_of_ranks(model, &request->ranks, &job.scope))
+    *window = WHOLE_RUN;
+    if (!open_run(model, NULL, file) || !scalea_describe(model, request->description))
         return false;
-    struct format format = *request->format;
-    if (request->is_overview)
-        format = (struct format){.write = request->is_summary ? write_summary : write_overview};
-    if (!request->is_text)
+    if (!request->is_text || request->view == VIEW_DIFFERENCE || request->view == VIEW_SCALING)
         warn_of_losses(model);
-    struct pivot pivot = {0};
-    if ((format.traits & FORMAT_TABLE) != 0) {
-        struct query query = request->query;
-        struct datum sort = {query.sort, request->sort};
-        if (!query_bind(&query, request->sort ? &sort : NULL, model))
-            return false;
-        pivot_start(&pivot, model, &query);
-        pivot_sum(&pivot, job.scope, NULL);
-        job.pivot = &pivot;
-        if (!request->is_text && pivot.rows.count == 0)
-            print_no_regions(stderr, model);
+    if (!request->from.is_given && !request->to.is_given)
+        return true;
+    return window_between(model, request->from, request->to, window) &&
+           ((request->format->traits & FORMAT_EVENTS) != 0 || model_replay(model, &request->ranks, *window));
+}
+
+static bool open_sum(struct model *sum, const struct request *request, struct window *window)
+{
+    if (request->files.count == 1)
+        return open_window(sum, request, request->files.items[0], window);
+    bool done = true;
+    for (size_t i = 0; i < request->files.count && done; i++) {
+        struct model part = {0};
+        done = open_window(&part, request, request->files.items[i], window);
+        if (done)
+            model_add(sum, &part);
+        model_free(&part);
     }
-    bool done = format_write(&format, job);
-    pivot_free(&pivot);
-    scope_free(&job.scope);
+    if (done)
+        model_index(sum);
     return done;
+}
+
+static bool write_pivot(const struct request *request, struct export_job job)
+{
+    struct query query = request->query;
+    if (!query_bind(&query, request->sort.spelling != NULL ? &request->sort : NULL, job.model))
+        return false;
+    struct pivot pivot;
+    pivot_start(&pivot, job.model, &query);
+    pivot_sum(&pivot, job.scope, NULL);
+    if (!request->is_text && pivot.rows.count == 0 && !model_has_figures(job.model))
+        print_no_regions(stderr, job.model);
+    struct sheet sheet = sheet_of_pivot(&pivot);
+    job.pivot = &pivot;
+    job.sheet = &sheet;
+    bool done = format_write(request->format, job);
+    sheet_free(&sheet);
+    pivot_free(&pivot);
+    return done;
+}
+
+static bool write_view(const struct request *request, struct export_job job)
+{
+    static bool (*const printers[])(const struct report *) = {[VIEW_OVERVIEW] = print_overview,
+                                                              [VIEW_SUMMARY] = print_summary,
+                                                              [VIEW_CALL_GRAPH] = print_call_graph,
+                                                              [VIEW_SOURCE] = print_listing};
+    if (request->view == VIEW_FORMAT)
+        return (request->format->traits & FORMAT_TABLE) != 0 ? write_pivot(request, job)
+                                                             : format_write(request->format, job);
+    struct output output;
+    if (!output_open(&output, request->output))
+        return false;
+    struct report report = {output.stream,         job.model,       job.scope, request->query.threshold,
+                            &request->source_path, request->subject};
+    return output_close(&output, printers[request->view](&report));
+}
+
+static bool report_on_sum(const struct request *request)
+{
+    struct model model = {0};
+    struct export_job job = {.model = &model, .output = request->output};
+    bool done = open_sum(&model, request, &job.window) && scope_of_ranks(&model, &request->ranks, &job.scope) &&
+                write_view(request, job);
+    scope_free(&job.scope);
+    model_free(&model);
+    return done;
+}
+
+static bool write_comparison(const struct request *request, const struct comparison *comparison)
+{
+    bool is_difference = request->view == VIEW_DIFFERENCE;
+    if (request->is_text) {
+        struct output output;
+        if (!output_open(&output, request->output))
+            return false;
+        (is_difference ? print_difference : print_scaling)(output.stream, comparison, request->threshold);
+        return output_close(&output, true);
+    }
+    struct sheet sheet = (is_difference ? sheet_of_difference : sheet_of_scaling)(comparison);
+    bool done = format_write(request->format, (struct export_job){.sheet = &sheet, .output = request->output});
+    sheet_free(&sheet);
+    return done;
+}
+
+static bool report_growth(const char *name, double before, double after, double limit)
+{
+    char *text = printable(name);
+    report_error("%s grew from %s to %s, by more than the %g%% of --fail-above", text, duration(before).text,
+                 duration(after).text, limit);
+    free(text);
+    return false;
+}
+
+/* A run that died early must not pass for a fast one. */
+static bool stays_within(const struct comparison *comparison, double limit)
+{
+    const struct compared_run *runs = comparison->runs;
+    fflush(stdout);
+    bool passes = run_is_complete(&runs[1].model->run) ||
+                  report_error("%s is incomplete, so it cannot pass --fail-above", runs[1].model->path);
+    if (wall_time_grew(comparison, limit))
+        passes = report_growth("the wall time", runs[0].elapsed, runs[1].elapsed, limit);
+    ARRAY_FOR(region, comparison->regions) {
+        if (region_grew(comparison, region, limit))
+            passes = report_growth(region->in[1].label, region->in[0].shared_time, region->in[1].shared_time, limit);
+    }
+    return passes;
+}
+
+static bool differ_in_size(const struct comparison *comparison)
+{
+    size_t least = comparison->runs[0].scope.thread_count;
+    if (least == 0)
+        return report_error("%s has no threads with data; leave it out", comparison->runs[0].model->path);
+    return least < comparison->runs[comparison->run_count - 1].scope.thread_count ||
+           report_error("all these runs have %s; --scaling needs runs of different sizes, and --diff compares two "
+                        "of one size",
+                        counted(least, "thread").text);
+}
+
+static bool compare(const struct request *request, struct compared_run *runs)
+{
+    bool is_difference = request->view == VIEW_DIFFERENCE;
+    struct comparison comparison = {.runs = runs,
+                                    .run_count = request->files.count,
+                                    .datum = is_difference ? DATUM_TIME : DATUM_INCL_TIME,
+                                    .is_weak = request->is_weak};
+    if (request->query.datum_count > 0)
+        comparison.datum = request->query.data[0].kind;
+    compare_runs(&comparison, is_difference ? COMPARE_SUMS : COMPARE_SLOWEST);
+    bool done = (is_difference || differ_in_size(&comparison)) && write_comparison(request, &comparison) &&
+                (request->fail_above < 0 || stays_within(&comparison, request->fail_above));
+    comparison_free(&comparison);
+    return done;
+}
+
+static bool report_on_each(const struct request *request)
+{
+    size_t count = request->files.count;
+    struct model *models = xcalloc(count, sizeof *models);
+    struct compared_run *runs = xcalloc(count, sizeof *runs);
+    bool done = true;
+    for (size_t i = 0; i < count && done; i++) {
+        struct window window;
+        runs[i].model = &models[i];
+        done = open_window(&models[i], request, request->files.items[i], &window) &&
+               scope_of_ranks(&models[i], &request->ranks, &runs[i].scope);
+    }
+    done = done && compare(request, runs);
+    for (size_t i = 0; i < count; i++) {
+        scope_free(&runs[i].scope);
+        model_free(&models[i]);
+    }
+    free(runs);
+    free(models);
+    return done;
+}
+
+static bool serve(const struct request *request)
+{
+    if (request->view == VIEW_DUE_LOGS)
+        return scalea_write_due_logs(request->files.items[0] ?: ".");
+    return request->view == VIEW_DIFFERENCE || request->view == VIEW_SCALING ? report_on_each(request)
+                                                                             : report_on_sum(request);
 }
 
 int main(int argc, char **argv)
 {
     (void)argc;
-    struct request request = {.format = format_named("text")};
-    struct option_parser parser = options_start(&command, argv + 1);
-    for (int option; (option = options_next(&parser)) != OPTIONS_END;)
-        take_option(&request, option, &parser);
-    fill_in_defaults(&request);
-    struct model model = {0};
-    bool done = request.wants_due_logs && request.file != NULL
-                    ? scalea_write_due_logs(request.file)
-                    : open_run(&model, NULL, request.file) && scalea_describe(&model, request.description) &&
-                          write_report(&model, &request);
-    rank_list_free(&request.ranks);
-    model_free(&model);
-    ARRAY_FOR(list, request.lists)
-        free(*list);
-    ARRAY_FREE(request.lists);
+    struct request request;
+    request_parse(&request, argv + 1);
+    bool done = serve(&request);
+    request_free(&request);
     return finish_output(done ? STATUS_DONE : STATUS_FAILED);
 }

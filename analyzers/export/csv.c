@@ -1,6 +1,6 @@
 #include "analyzers/export/csv.h"
 
-#include "analyzers/export/values.h"
+#include "analyzers/text/print.h"
 
 #include <string.h>
 
@@ -25,42 +25,36 @@ static void write_text(FILE *out, char separator, const char *raw)
 }
 
 /* The header if ROW is NULL. */
-static void write_row(FILE *out, char separator, const struct pivot *pivot, const struct pivot_row *row)
+static void write_row(FILE *out, char separator, const struct sheet *sheet, const struct sheet_row *row)
 {
-    const struct query *query = &pivot->query;
-    struct text value = {0};
-    for (size_t key = 0; key < query->key_count; key = query_column_end(query, key)) {
-        text_truncate(&value, 0);
-        pivot_spell_column(pivot, row, key, &value);
-        write_text(out, separator, text_string(&value));
-        fputc(separator, out);
-    }
-    for (size_t i = 0; i < query->datum_count; i++) {
-        if (row == NULL)
-            write_text(out, separator, query->data[i].spelling);
+    for (size_t i = 0; i < sheet->columns.count; i++) {
+        const struct sheet_column *column = &sheet->columns.items[i];
+        if (row != NULL && column->is_number)
+            fputs(text_string(&row->cells[i]), out);
         else
-            fputs(exported_datum(pivot, &row->figures, query->data[i].kind).text, out);
-        fputc(i + 1 < query->datum_count ? separator : '\n', out);
+            write_text(out, separator, row != NULL ? text_string(&row->cells[i]) : column->title);
+        fputc_unlocked(i + 1 < sheet->columns.count ? separator : '\n', out);
     }
-    text_free(&value);
 }
 
-static bool write_table(FILE *out, char separator, const struct pivot *pivot)
+static bool write_table(FILE *out, char separator, const struct sheet *sheet)
 {
-    write_row(out, separator, pivot, NULL);
-    ARRAY_FOR(row, pivot->rows) {
-        if (pivot_has_data(pivot, row))
-            write_row(out, separator, pivot, row);
+    write_row(out, separator, sheet, NULL);
+    struct sheet_row row = {0};
+    for (size_t number = 0; number < sheet->row_count; number++) {
+        if (sheet_read(sheet, number, &row))
+            write_row(out, separator, sheet, &row);
     }
+    sheet_row_free(&row);
     return true;
 }
 
 bool export_csv(const struct export_job *job)
 {
-    return write_table(job->out, ',', job->pivot);
+    return write_table(job->out, ',', job->sheet);
 }
 
 bool export_tsv(const struct export_job *job)
 {
-    return write_table(job->out, '\t', job->pivot);
+    return write_table(job->out, '\t', job->sheet);
 }

@@ -1,4 +1,4 @@
-/* A pivot as comma- or tab-separated values: a header, then the keys and data of each row. */
+/* A sheet as comma- or tab-separated values: a header, then the keys and data of each row. */
 #ifndef PAT_EXPORT_CSV_H
 #define PAT_EXPORT_CSV_H
 

@@ -1,8 +1,10 @@
 #include "analyzers/export/format.h"
 
 #include "analyzers/export/csv.h"
+#include "analyzers/export/json.h"
 #include "analyzers/export/output.h"
 #include "analyzers/export/sis.h"
+#include "analyzers/export/xml.h"
 #include "analyzers/model/suggest.h"
 #include "analyzers/text/report.h"
 #include "config.h"
@@ -20,6 +22,16 @@ static const struct format formats[] = {
     {"text", FORMAT_TABLE, export_text, NULL},
     {"csv", FORMAT_TABLE, export_csv, NULL},
     {"tsv", FORMAT_TABLE, export_tsv, NULL},
+#ifdef HAVE_JANSSON
+    {"json", FORMAT_TABLE, export_json, NULL},
+#else
+    {"json", FORMAT_TABLE, NULL, "libjansson-dev"},
+#endif
+#ifdef HAVE_LIBXML2
+    {"xml", FORMAT_TABLE, export_xml, NULL},
+#else
+    {"xml", FORMAT_TABLE, NULL, "libxml2-dev"},
+#endif
     {"sis", FORMAT_FOLDER | FORMAT_MAY_PRINT | FORMAT_ONE_RUN, export_sis, NULL},
 };
 

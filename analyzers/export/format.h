@@ -2,7 +2,7 @@
 #ifndef PAT_EXPORT_FORMAT_H
 #define PAT_EXPORT_FORMAT_H
 
-#include "analyzers/model/pivot.h"
+#include "analyzers/export/sheet.h"
 #include "analyzers/model/window.h"
 
 #include <stdio.h>
@@ -11,7 +11,8 @@ struct export_job {
     const struct model *model; /* the run, or the sum of those that were named; its profile is that of the window */
     struct scope scope;        /* the chosen ranks */
     struct window window;
-    const struct pivot *pivot; /* for FORMAT_TABLE */
+    const struct sheet *sheet; /* for FORMAT_TABLE; for a comparison there is nothing above it */
+    const struct pivot *pivot; /* that the sheet shows, if any */
     const char *output;        /* what followed -o, for messages; NULL for standard output */
     FILE *out;                 /* where to write; the caller looks for errors */
     const char *folder;        /* instead, for FORMAT_FOLDER: an empty one, whose contents then move to OUTPUT */

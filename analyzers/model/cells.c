@@ -176,6 +176,8 @@ static void fill_key(struct builder *builder, const struct key *key, uint32_t *v
     for (size_t i = 0; i < builder->count; i++) {
         if (key->kind == KEY_CALLTREE)
             values[i] = builder->node_of_site[i];
+        else if (key->kind == KEY_SOURCE)
+            values[i] = site_source(&builder->model->run, &builder->sites[i]);
         else if (key->kind == KEY_PARTNER)
             values[i] = builder->sites[i].partner;
         else

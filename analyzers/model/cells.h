@@ -15,6 +15,7 @@ struct cells {
     uint32_t *example;  /* for each cell, one of its sites */
 };
 
+/* A key's values do not depend on the keys after it, so a subtotal numbers them as its query does. */
 void cells_build(struct cells *cells, const struct model *model, const struct query *query);
 void cells_free(struct cells *cells);
 

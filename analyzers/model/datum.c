@@ -53,6 +53,13 @@ uint64_t figures_count(const struct figures *figures, enum datum_kind datum)
     }
 }
 
+bool figures_estimate(const struct figures *figures, enum datum_kind datum)
+{
+    if (datum == DATUM_INCL_TIME || datum == DATUM_INCL_TIME_PERCENT)
+        return figures->incl_time_is_estimated;
+    return datum_traits(datum)->source == FROM_TIME && figures->time_is_estimated;
+}
+
 static double percent(double part, double whole)
 {
     return whole > 0 ? 100 * part / whole : 0;

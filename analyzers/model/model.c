@@ -162,6 +162,23 @@ const struct node *model_node(const struct model *model, uint32_t pe)
     return bsearch(&wanted, model->nodes.items, model->nodes.count, sizeof wanted, compare_nodes);
 }
 
+struct part_facts model_part_facts(const struct model *model, const struct model_part *part)
+{
+    const struct run_process *processes = model->run.processes.items;
+    struct part_facts facts = {.first = &processes[part->processes.first], .is_complete = true};
+    struct intern ranks = {0};
+    for (const struct run_process *process = facts.first; process < processes + part->processes.end; process++) {
+        intern_add(&ranks, &process->pe, sizeof process->pe);
+        facts.elapsed = process->elapsed > facts.elapsed ? process->elapsed : facts.elapsed;
+        facts.is_complete &= process->ending == ENDING_EXIT;
+    }
+    facts.ranks = intern_count(&ranks);
+    intern_free(&ranks);
+    for (size_t i = 0; i < model->everything.thread_count; i++)
+        facts.threads += model->threads[i].run == part - model->parts.items;
+    return facts;
+}
+
 struct totals model_totals(const struct model *model, struct scope scope)
 {
     struct totals totals = {0};

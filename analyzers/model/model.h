@@ -53,6 +53,13 @@ struct model {
     struct window window;           /* that the figures are of */
 };
 
+struct part_facts {
+    const struct run_process *first;
+    size_t ranks, threads;
+    double elapsed;
+    bool is_complete;
+};
+
 /* Sums over a scope. */
 struct totals {
     uint64_t calls;
@@ -67,7 +74,13 @@ void model_free(struct model *model);
 
 /* NULL if the run has no such node. */
 const struct node *model_node(const struct model *model, uint32_t pe);
+struct part_facts model_part_facts(const struct model *model, const struct model_part *part);
 struct totals model_totals(const struct model *model, struct scope scope);
+
+static inline bool model_has_figures(const struct model *model)
+{
+    return model->run.profile.count > 0 || model->is_timed_by_samples;
+}
 
 static inline const struct run_process *model_process(const struct model *model, const struct model_thread *thread)
 {

@@ -68,6 +68,8 @@ double pivot_datum(const struct pivot *pivot, const struct figures *figures, enu
 enum datum_unit pivot_unit(const struct pivot *pivot, enum datum_kind datum);
 /* For a datum of UNIT_COUNT. */
 uint64_t figures_count(const struct figures *figures, enum datum_kind datum);
+/* True if the datum rests on samples, or on timing only some calls. */
+bool figures_estimate(const struct figures *figures, enum datum_kind datum);
 /* False for a row that only stands above others, unless the query asks for inclusive figures. */
 bool pivot_has_data(const struct pivot *pivot, const struct pivot_row *row);
 

@@ -27,7 +27,8 @@ enum key_kind {
     KEY_TOGGLE, /* the rows are then toggles, not regions */
     KEY_RUN,
     KEY_ARGUMENT,
-    KEY_RETURN
+    KEY_RETURN,
+    KEY_SOURCE /* not for users: the row of a sampled line's source, or RUN_NONE */
 };
 
 enum datum_kind {
@@ -109,6 +110,7 @@ struct query {
     bool is_relative;     /* percentages are of the rows that agree in all columns but the last */
     enum datum_kind sort; /* the largest comes first */
     bool sorts_numbers;   /* also those of ranks and threads, which otherwise ascend */
+    double threshold;     /* percent; text sums up the rows that have less */
 };
 
 /* Add to QUERY from a comma-separated LIST, which is cut up and must outlive it. These end the command with a usage
@@ -136,7 +138,7 @@ const struct datum_traits *datum_traits(enum datum_kind kind);
 /* True for the keys whose values are numbers of threads and nodes, not names. */
 static inline bool key_is_number(const struct key *key)
 {
-    return key->kind == KEY_PE || key->kind == KEY_THREAD || key->kind == KEY_PARTNER;
+    return key->kind == KEY_PE || key->kind == KEY_THREAD || key->kind == KEY_PARTNER || key->kind == KEY_SOURCE;
 }
 
 /* True for the keys that part threads, rather than what a thread did. */

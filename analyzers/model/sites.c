@@ -210,3 +210,9 @@ int32_t site_line(const struct run *run, const struct site *site)
         line = run->regions.items[site->region].line_start;
     return line > 0 ? line : 0;
 }
+
+uint32_t site_source(const struct run *run, const struct site *site)
+{
+    const struct run_location *place = site->location != RUN_NONE ? &run->locations.items[site->location] : NULL;
+    return place != NULL && place->line > 0 ? place->source : RUN_NONE;
+}

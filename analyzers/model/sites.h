@@ -39,5 +39,7 @@ void sites_free(struct sites *sites);
 /* Where a site lies in the source; "" and 0 if that is unknown. A region as a whole lies at its first line. */
 const char *site_file(const struct run *run, const struct site *site);
 int32_t site_line(const struct run *run, const struct site *site);
+/* The row of the sources, if the site is a sampled line; else RUN_NONE. */
+uint32_t site_source(const struct run *run, const struct site *site);
 
 #endif

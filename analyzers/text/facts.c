@@ -1,6 +1,7 @@
 #include "analyzers/text/facts.h"
 
 #include "analyzers/model/fold.h"
+#include "analyzers/model/ranks.h"
 #include "analyzers/text/print.h"
 #include "libpat-c/store/spool.h"
 
@@ -9,10 +10,18 @@
 #include <time.h>
 
 enum {
-    MOST_OPEN_PATHS = 8
+    MOST_OPEN_PATHS = 8,
+    MOST_RUNS = 8
 };
 
-#define FACT "%-9s "
+#define PRINT_FACT(out, label, ...) print_wrapped(out, padded(label).text, __VA_ARGS__)
+
+static struct phrase padded(const char *label)
+{
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%-9s ", label);
+    return phrase;
+}
 
 static void describe_process_ending(struct text *text, const struct run_process *process, bool is_live)
 {
@@ -75,7 +84,7 @@ static void tell_losses(FILE *out, const struct run *run)
     for (uint32_t i = 0; i < intern_count(&causes); i++) {
         char *cause = printable(intern_key(&causes, i));
         if (out != NULL)
-            print_line(out, FACT "%s (%s)", i == 0 ? "Lost" : "", cause, counted(counts[i], "time").text);
+            PRINT_FACT(out, i == 0 ? "Lost" : "", "%s (%s)", cause, counted(counts[i], "time").text);
         else
             report_warning("in this run, %s (%s)", cause, counted(counts[i], "time").text);
         free(cause);
@@ -99,7 +108,7 @@ static void print_open_path(FILE *out, const struct model *model, const struct f
         text_printf(&line, "  (node %u, thread %u)", thread->pe, thread->number);
     else if (model->everything.thread_count > 1)
         text_printf(&line, "  (thread %u)", thread->number);
-    print_line(out, FACT "%s", is_first ? "Open" : "", text_string(&line));
+    PRINT_FACT(out, is_first ? "Open" : "", "%s", text_string(&line));
     text_free(&line);
 }
 
@@ -122,7 +131,7 @@ static void print_open_paths(FILE *out, const struct model *model)
         print_open_path(out, model, &folding, &model->threads[i], shown++ == 0);
     }
     if (open > shown)
-        print_line(out, FACT "and the regions of %s", "", counted(open - shown, "more thread").text);
+        PRINT_FACT(out, "", "and the regions of %s", counted(open - shown, "more thread").text);
     free(is_shown);
     folding_free(&folding);
 }
@@ -138,41 +147,92 @@ static void print_start(FILE *out, const struct model *model)
     struct intern hosts = {0};
     ARRAY_FOR(process, model->run.processes)
         intern_string(&hosts, process->host);
-    print_line(out, FACT "%s on %s, in %s", "Started", date,
+    PRINT_FACT(out, "Started", "%s on %s, in %s", date,
                intern_count(&hosts) == 1 ? first->host : counted(intern_count(&hosts), "host").text, first->folder);
     intern_free(&hosts);
 }
 
-static void print_times(FILE *out, const struct model *model)
+static void print_origin(FILE *out, const struct model *model, bool names_data)
+{
+    const struct run_process *first = model->run.processes.items;
+    print_title(out, "%s%s", padded("Program").text, *first->command != '\0' ? first->command : first->program);
+    if (model->parts.count == 1) {
+        if (names_data)
+            PRINT_FACT(out, "Data", "%s", model->path);
+        print_start(out, model);
+        return;
+    }
+    for (size_t i = 0; i < model->parts.count && i < MOST_RUNS; i++) {
+        struct part_facts facts = model_part_facts(model, &model->parts.items[i]);
+        PRINT_FACT(out, i == 0 ? "Runs" : "", "%s: %s of wall time, %s in %s", model->parts.items[i].path,
+                   duration(facts.elapsed).text, counted(facts.threads, "thread").text,
+                   counted(facts.ranks, "process").text);
+    }
+    if (model->parts.count > MOST_RUNS)
+        PRINT_FACT(out, "", "and %zu more", model->parts.count - MOST_RUNS);
+}
+
+static void print_wall_time(FILE *out, const struct model *model)
+{
+    struct window window = model->window;
+    if (window.to != INT64_MAX)
+        PRINT_FACT(out, "Window", "from %.6f s to %.6f s", (double)window.from / 1e9, (double)window.to / 1e9);
+    else if (!window_is_whole(window))
+        PRINT_FACT(out, "Window", "from %.6f s to the end", (double)window.from / 1e9);
+    if (model->parts.count == 1)
+        PRINT_FACT(out, "Wall time", "%s%s", duration(model->elapsed).text,
+                   window_is_whole(window) ? "" : " in the window");
+}
+
+static void print_ranks(FILE *out, const struct model *model, struct scope scope)
+{
+    struct text ranks = {0};
+    size_t missing = spell_missing_ranks(model, &ranks);
+    if (missing > 0)
+        PRINT_FACT(out, "Missing", "%s left no data: %s", counted(missing, "rank").text, text_string(&ranks));
+    if (scope.thread_count < model->everything.thread_count) {
+        text_truncate(&ranks, 0);
+        spell_scope(scope, &ranks);
+        PRINT_FACT(out, "Chosen", "%zu of %s: %s", scope_rank_count(model, scope),
+                   counted(model->nodes.count, "rank").text, text_string(&ranks));
+    }
+    text_free(&ranks);
+}
+
+static void print_times(FILE *out, const struct model *model, struct scope scope)
 {
     size_t threads = model->everything.thread_count;
     size_t processes = model->run.processes.count;
-    struct totals totals = model_totals(model, model->everything);
-    print_line(out, FACT "%s", "Wall time", duration(model->elapsed).text);
-    if (threads > 1 || processes > 1)
-        print_line(out, FACT "%s in %s; the times of regions are summed over threads, and are not wall time", "Threads",
-                   counted(threads, "thread").text, counted(processes, "process").text);
+    print_wall_time(out, model);
+    if (model->parts.count > 1)
+        PRINT_FACT(out, "Threads", "%zu in %zu runs; times are summed over threads, not wall time", threads,
+                   model->parts.count);
+    else if (threads > 1 || processes > 1)
+        PRINT_FACT(out, "Threads", "%zu in %s; times are summed over threads, not wall time", threads,
+                   counted(processes, "process").text);
+    print_ranks(out, model, scope);
+    struct totals totals = model_totals(model, scope);
     double whole = totals.time + totals.overhead;
-    print_line(out, FACT "%s for %s (%.1f%% of the %s), already taken out of the times", "Probes",
-               duration(totals.overhead).text, counted(totals.calls, "call").text,
-               whole > 0 ? 100 * totals.overhead / whole : 0, threads > 1 ? "threads' time" : "time");
+    PRINT_FACT(out, "Probes", "%s for %s (%.1f%% of the time), already taken out", duration(totals.overhead).text,
+               counted(totals.calls, "call").text, whole > 0 ? 100 * totals.overhead / whole : 0);
 }
 
-void print_facts(FILE *out, const struct model *model, bool names_data)
+void print_scope_facts(FILE *out, const struct model *model, struct scope scope, bool names_data)
 {
-    const struct run_process *first = model->run.processes.items;
-    print_title(out, FACT "%s", "Program", *first->command != '\0' ? first->command : first->program);
-    if (names_data)
-        print_line(out, FACT "%s", "Data", model->path);
-    print_start(out, model);
-    print_times(out, model);
+    print_origin(out, model, names_data);
+    print_times(out, model, scope);
     char *ending = describe_ending(model);
     bool is_complete = run_is_complete(&model->run);
-    print_line(out, FACT "%s%s", "Ending", is_complete ? "" : "incomplete: ", ending);
+    PRINT_FACT(out, "Ending", "%s%s", is_complete ? "" : "incomplete: ", ending);
     free(ending);
     if (!is_complete)
         print_open_paths(out, model);
     tell_losses(out, &model->run);
+}
+
+void print_facts(FILE *out, const struct model *model, bool names_data)
+{
+    print_scope_facts(out, model, model->everything, names_data);
 }
 
 void print_node_title(FILE *out, const struct node *node)
@@ -189,6 +249,10 @@ void print_no_regions(FILE *out, const struct model *model)
     uint32_t profilers = 0;
     ARRAY_FOR(process, model->run.processes)
         profilers |= process->profilers;
+    if (!window_is_whole(model->window)) {
+        fputs("\nNo region was open in this window.\n", out);
+        return;
+    }
     fputs("\nThis run has no regions: ", out);
     if ((profilers & PROFILER_EXECUTION) == 0)
         fputs("the execution profiler was off.\nRun again with an x in EXPROF_SWITCHES, or without it.\n", out);

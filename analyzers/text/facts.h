@@ -9,6 +9,8 @@
 /* The head of every text report: the program, its time and size, how it ended, what the probes cost, what was lost and
  * which regions were left open. NAMES_DATA adds the file that was read. */
 void print_facts(FILE *out, const struct model *model, bool names_data);
+/* The same for a report on some of the ranks. */
+void print_scope_facts(FILE *out, const struct model *model, struct scope scope, bool names_data);
 
 /* A node's title, with its wall time. */
 void print_node_title(FILE *out, const struct node *node);

@@ -11,13 +11,6 @@ static const char *mark(struct table *table, bool is_marked)
     return is_marked ? "~" : "";
 }
 
-static bool is_estimated(const struct figures *figures, enum datum_kind datum)
-{
-    if (datum == DATUM_INCL_TIME || datum == DATUM_INCL_TIME_PERCENT)
-        return figures->incl_time_is_estimated;
-    return datum_traits(datum)->source == FROM_TIME && figures->time_is_estimated;
-}
-
 /* Code that only the samples saw has no calls, and its time is its caller's. */
 static bool is_unknown(const struct figures *figures, enum datum_kind datum)
 {
@@ -38,10 +31,11 @@ void table_datum(struct table *table, const struct pivot *pivot, const struct fi
         table_printf(table, "%" PRIu64, figures_count(figures, datum));
     else if (unit == UNIT_OF_COUNTER)
         table_printf(table, "%.15g", value);
-    else if (figures->time_is_sampled && is_estimated(figures, datum))
+    else if (figures->time_is_sampled && figures_estimate(figures, datum))
         table_printf(table, "~%.*f", unit == UNIT_PERCENT ? 1 : 6, value);
     else
-        table_printf(table, "%s%.*f", mark(table, is_estimated(figures, datum)), unit == UNIT_PERCENT ? 1 : 6, value);
+        table_printf(table, "%s%.*f", mark(table, figures_estimate(figures, datum)), unit == UNIT_PERCENT ? 1 : 6,
+                     value);
 }
 
 void table_interval(struct table *table, const struct pivot *pivot, const struct figures *figures)
@@ -95,7 +89,19 @@ void table_standard_cells(struct table *table, const struct pivot *pivot, const 
 
 void print_estimate_note(FILE *out)
 {
-    fputs("\n~ Estimated: tiny routines were timed on only some of their calls. Counts are exact.\n"
-          "  Run with PAT_RT_EXACT=1 to time every call.\n",
-          out);
+    fputc('\n', out);
+    print_wrapped(out, "~ ", "Estimated: tiny routines were timed on only some calls. Counts are exact.");
+    print_wrapped(out, "  ", "Run with PAT_RT_EXACT=1 to time every call.");
+}
+
+void print_sampled_note(FILE *out, const struct model *model)
+{
+    fputc('\n', out);
+    if (model->is_timed_by_samples) {
+        print_wrapped(out, "~ ", "Processor time, told from samples: the program entered no instrumented code.");
+        print_wrapped(out, "  ", "Build it with FC=pat_fc for counts of calls and measured times.");
+    } else {
+        print_wrapped(out, "~ ", "A region's time is shared among its lines by their samples.");
+        print_wrapped(out, "  ", "Its calls, and the time that no line explains, stand at its first line.");
+    }
 }

@@ -5,6 +5,8 @@
 #include "analyzers/model/pivot.h"
 #include "analyzers/text/table.h"
 
+#define INTERVAL_TITLE "95% interval"
+
 void table_datum(struct table *table, const struct pivot *pivot, const struct figures *figures, enum datum_kind datum);
 /* The 95% confidence interval of samp%, as 41.2-46.8. */
 void table_interval(struct table *table, const struct pivot *pivot, const struct figures *figures);
@@ -18,5 +20,6 @@ void table_standard_cells(struct table *table, const struct pivot *pivot, const 
 
 /* Say what "~" means. */
 void print_estimate_note(FILE *out);
+void print_sampled_note(FILE *out, const struct model *model);
 
 #endif

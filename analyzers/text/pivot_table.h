@@ -1,4 +1,4 @@
-/* A pivot as a table of text: the data, then the keys. */
+/* A pivot as a table of text: the data, then the keys, with a subtotal above the rows that share a key. */
 #ifndef PAT_TEXT_PIVOT_TABLE_H
 #define PAT_TEXT_PIVOT_TABLE_H
 

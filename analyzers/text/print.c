@@ -7,8 +7,13 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
+
+enum {
+    NARROWEST_TERMINAL = 40
+};
 
 void use_utf8(void)
 {
@@ -67,6 +72,29 @@ char *printable(const char *string)
     return text_take(&text);
 }
 
+size_t printable_prefix(const char *string, size_t *columns)
+{
+    size_t bytes = 0;
+    size_t used = 0;
+    size_t width = 0;
+    for (size_t length; (length = measure_character(string + bytes, &width)) > 0 && used + width <= *columns;) {
+        bytes += length;
+        used += width;
+    }
+    *columns = used;
+    return bytes;
+}
+
+size_t terminal_width(FILE *out)
+{
+    const char *setting = getenv("COLUMNS");
+    long long width = 0;
+    struct winsize size;
+    if (out != stdout || setting == NULL || !parse_integer(setting, 1, INT32_MAX, &width))
+        width = ioctl(fileno(out), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+    return width > 0 && width < NARROWEST_TERMINAL ? NARROWEST_TERMINAL : (size_t)width;
+}
+
 static bool takes_style(FILE *out)
 {
     const char *no_color = getenv("NO_COLOR");
@@ -80,31 +108,66 @@ void print_styled(FILE *out, const char *line, bool is_bold)
     fprintf(out, is_bold && takes_style(out) ? "\033[1m%s\033[0m\n" : "%s\n", line);
 }
 
-__attribute__((format(printf, 3, 0))) static void print_formatted(FILE *out, bool is_bold, const char *format,
-                                                                  va_list arguments)
+/* The caller frees it. */
+__attribute__((format(printf, 1, 0))) static char *format_printable(const char *format, va_list arguments)
 {
     char *raw = NULL;
     if (vasprintf(&raw, format, arguments) < 0)
         die("out of memory");
     char *line = printable(raw);
-    print_styled(out, line, is_bold);
-    free(line);
     free(raw);
+    return line;
+}
+
+/* The bytes of TEXT that go on a line of WIDTH columns: whole words, unless one is too long. */
+static size_t fill_line(const char *text, size_t width)
+{
+    size_t length = printable_prefix(text, &width);
+    const char *blank = text[length] != '\0' ? memrchr(text, ' ', length + 1) : NULL;
+    return blank != NULL && blank > text ? (size_t)(blank - text) : length;
+}
+
+/* LINE is printable, and is freed. */
+static void wrap(FILE *out, const char *label, char *line, bool is_bold)
+{
+    size_t width = terminal_width(out);
+    int indent = (int)strlen(label);
+    struct text part = {0};
+    const char *rest = line;
+    do {
+        size_t length = width > 0 ? fill_line(rest, width - (size_t)indent) : strlen(rest);
+        text_truncate(&part, 0);
+        text_printf(&part, "%-*s%.*s", indent, rest == line ? label : "", (int)length, rest);
+        print_styled(out, text_string(&part), is_bold);
+        rest += length + strspn(rest + length, " ");
+    } while (*rest != '\0');
+    text_free(&part);
+    free(line);
+}
+
+void print_wrapped(FILE *out, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    wrap(out, label, format_printable(format, arguments), false);
+    va_end(arguments);
 }
 
 void print_line(FILE *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_formatted(out, false, format, arguments);
+    char *line = format_printable(format, arguments);
     va_end(arguments);
+    print_styled(out, line, false);
+    free(line);
 }
 
 void print_title(FILE *out, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_formatted(out, true, format, arguments);
+    wrap(out, "", format_printable(format, arguments), true);
     va_end(arguments);
 }
 
@@ -118,6 +181,19 @@ struct phrase duration(double seconds)
     struct phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%.*f %s", (value > 0 && value < 9.995) + (value > 0 && value < 99.95),
              value, units[unit]);
+    return phrase;
+}
+
+struct phrase byte_size(uint64_t bytes)
+{
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+    size_t unit = 0;
+    double value = (double)bytes;
+    for (; value >= 999.5; unit++)
+        value /= 1000;
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.*f %s", unit > 0 ? (value < 9.995) + (value < 99.95) : 0, value,
+             units[unit]);
     return phrase;
 }
 

@@ -17,9 +17,18 @@ char *printable(const char *string);
 /* Make the C library read characters as UTF-8. The functions above do so by themselves. */
 void use_utf8(void);
 
+/* The bytes of as many characters of the printable STRING as fit in *COLUMNS, which becomes their width. */
+size_t printable_prefix(const char *string, size_t *columns);
+
+/* $COLUMNS, or the width of OUT's terminal; 0 for a file or pipe, where lines may have any length. */
+size_t terminal_width(FILE *out);
+
 /* One printable line; a title is bold on a terminal. */
 PRINTF_LIKE(2) void print_line(FILE *out, const char *format, ...);
 PRINTF_LIKE(2) void print_title(FILE *out, const char *format, ...);
+/* The same after a short LABEL, broken between words to fit the terminal, with the later lines indented as far as the
+ * first. */
+PRINTF_LIKE(3) void print_wrapped(FILE *out, const char *label, const char *format, ...);
 /* A line that is printable already. */
 void print_styled(FILE *out, const char *line, bool is_bold);
 
@@ -30,6 +39,8 @@ struct phrase {
 
 /* Three or four digits and a unit, as "12.3 ms". */
 struct phrase duration(double seconds);
+/* Three digits and a decimal unit, as "12.3 MB". */
+struct phrase byte_size(uint64_t bytes);
 /* "1 thread", "2 threads", "2 processes". */
 struct phrase counted(uint64_t count, const char *noun);
 

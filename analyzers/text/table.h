@@ -13,6 +13,9 @@ enum alignment {
 struct table_column {
     enum alignment alignment;
     size_t width;
+    size_t most; /* of its width; 0 for no limit */
+    bool may_drop, may_cut;
+    bool is_dropped;
 };
 
 struct table_cell {
@@ -26,9 +29,14 @@ struct table {
     struct text text;
     size_t first_total_row; /* 0 for none */
     bool has_estimates;
+    size_t width; /* to fit in by dropping columns and shortening names; 0 for any */
 };
 
 void table_column(struct table *table, const char *title, enum alignment alignment);
+/* Where the table is too wide, the latest column is the first to be left out, or to have its ends cut off. The second
+ * also does that to any cell beyond WIDTH. */
+void table_may_drop_column(struct table *table);
+void table_may_cut_column(struct table *table, size_t width);
 /* Any bytes; they are made printable. */
 void table_text(struct table *table, const char *text);
 PRINTF_LIKE(2) void table_printf(struct table *table, const char *format, ...);

@@ -18,7 +18,7 @@ def test_the_default_report(work):
         "Data      exprof.prx",
         "Started   2023-11-14 22:13:20 UTC on box, in /work",
         "Wall time 10.0 s",
-        "Probes    2.50 s for 318 calls (20.0% of the time), already taken out of the times",
+        "Probes    2.50 s for 318 calls (20.0% of the time), already taken out",
         "Ending    the program ended with exit status 0",
         "",
         "Routine   Time (s)  Percent  # calls  Incl. (s)  Incl./call  Source",
@@ -154,7 +154,7 @@ def test_columns_line_up_under_wide_characters(work):
         (["-f", "cvs"], "-f takes: text, csv"),
         (["-s", "colour=red"], "sort=DATUM"),
         (["--summary", "-b", "pe"], "fixed form"),
-        (["one.prx", "two.prx"], "one run at a time"),
+        (["-f", "sis", "one.prx", "two.prx"], "one run at a time"),
     ],
 )
 def test_bad_usage(work, options, hint):

@@ -1,0 +1,102 @@
+#include "analyzers/model/replay.h"
+
+#include "analyzers/model/playback.h"
+#include "libpat-c/store/trace.h"
+#include "rif/base/message.h"
+#include "rif/base/progress.h"
+
+#include <math.h>
+#include <string.h>
+
+bool moment_parse(struct moment *moment, const char *text)
+{
+    *moment = (struct moment){.is_given = true, .is_percent = ends_with(text, "%")};
+    if (!moment->is_percent)
+        return parse_moment(text, &moment->nanoseconds);
+    char *end = NULL;
+    moment->percent = strtod(text, &end);
+    return end > text && strcmp(end, "%") == 0 && moment->percent >= 0 && moment->percent <= 100;
+}
+
+/* Seconds from the start of the run to that of PROCESS. */
+static double start_of(const struct model *model, const struct run_process *process)
+{
+    return (double)((uint64_t)process->start - (uint64_t)model->start) / 1e9;
+}
+
+static int64_t time_of(struct moment moment, double length)
+{
+    if (!moment.is_percent)
+        return moment.nanoseconds;
+    double time = moment.percent * length * 1e7;
+    return moment.percent < 100 && time < 9e18 ? (int64_t)time : INT64_MAX;
+}
+
+bool window_between(const struct model *model, struct moment from, struct moment to, struct window *window)
+{
+    double length = 0;
+    ARRAY_FOR(process, model->run.processes)
+        length = fmax(length, start_of(model, process) + process->elapsed);
+    *window = (struct window){time_of(from, length), to.is_given ? time_of(to, length) : INT64_MAX};
+    if ((double)window->from / 1e9 >= length && window->from > 0)
+        return report_error("%s ended after %.6f s; choose an earlier --from", model->path, length);
+    return window->from < window->to || report_error("the window is empty; --from must come before --to");
+}
+
+static void narrow_wall_times(struct model *model, struct window window)
+{
+    ARRAY_FOR(process, model->run.processes) {
+        double start = start_of(model, process);
+        double from = fmax((double)window.from / 1e9, start);
+        double to = fmin((double)window.to / 1e9, start + process->elapsed);
+        process->elapsed = fmax(to - from, 0);
+    }
+}
+
+static void take_tables(struct model *model, struct playback *playback, struct window window)
+{
+    struct run *run = &model->run;
+    ARRAY_FREE(run->profile);
+    ARRAY_FREE(run->messages);
+    run->profile = playback->made.profile;
+    run->messages = playback->made.messages;
+    playback->made = (struct run){0};
+    run->samples.count = run->counts.count = run->io.count = run->toggles.count = 0;
+    narrow_wall_times(model, window);
+    model->window = window;
+    model_index(model);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    uint32_t one = ((const struct model_thread *)left)->row;
+    uint32_t other = ((const struct model_thread *)right)->row;
+    return (one > other) - (one < other);
+}
+
+bool model_replay(struct model *model, const struct rank_list *ranks, struct window window)
+{
+    if (!trace_has_regions(&model->run))
+        return report_error("%s is no trace, so it has no windows of time; run again with EXPROF_SWITCHES=xce",
+                            model->path);
+    if (window_is_whole(window))
+        return true;
+    size_t count = model->everything.thread_count;
+    struct model_thread *threads = memcpy(xcalloc(count, sizeof *threads), model->threads, count * sizeof *threads);
+    qsort(threads, count, sizeof *threads, compare_rows);
+    struct playback playback;
+    playback_start(&playback, model, window);
+    bool is_sound = true;
+    for (size_t i = 0; i < count && is_sound; i++) {
+        double overhead = 0;
+        if (rank_list_has(ranks, threads[i].pe))
+            is_sound = playback_thread(&playback, &threads[i], &overhead);
+        model->run.threads.items[threads[i].row].overhead = overhead;
+    }
+    progress_clear();
+    if (is_sound)
+        take_tables(model, &playback, window);
+    playback_free(&playback);
+    free(threads);
+    return is_sound;
+}

@@ -1,0 +1,116 @@
+#include "analyzers/model/sum.h"
+
+#include "analyzers/model/match.h"
+#include "analyzers/model/order.h"
+#include "libpat-c/store/schema.h"
+
+#include <string.h>
+
+enum joining {
+    APPENDED,
+    SHARED,   /* equal rows are kept once */
+    MATCHED,  /* the regions */
+    BY_THREAD /* appended, and sorted again by their first two columns, the thread and the path */
+};
+
+/* Each after those that it refers to. */
+static const struct {
+    enum table_id table;
+    enum joining joining;
+} steps[] = {
+    {TABLE_PROCESSES, APPENDED}, {TABLE_REGIONS, MATCHED},    {TABLE_PATHS, SHARED},      {TABLE_THREADS, APPENDED},
+    {TABLE_PROFILE, BY_THREAD},  {TABLE_TOGGLES, APPENDED},   {TABLE_LOSSES, APPENDED},   {TABLE_FACTS, APPENDED},
+    {TABLE_SOURCES, SHARED},     {TABLE_LOCATIONS, SHARED},   {TABLE_SAMPLES, BY_THREAD}, {TABLE_COUNTERS, SHARED},
+    {TABLE_COUNTS, BY_THREAD},   {TABLE_MESSAGES, BY_THREAD}, {TABLE_IO_FILES, SHARED},   {TABLE_IO, BY_THREAD},
+};
+
+struct addition {
+    struct run *sum;
+    const struct run *part;
+    uint32_t *new_rows[TABLE_COUNT]; /* for each of the part's rows */
+};
+
+/* Padding is zeroed, so that equal rows have equal bytes. */
+static void translate_row(const struct addition *addition, const struct schema_table *table, const char *row,
+                          char *copy)
+{
+    memset(copy, 0, table->row_size);
+    for (const struct schema_column *column = table->columns; column < table->columns + table->column_count; column++) {
+        char *cell = memcpy(copy + column->offset, row + column->offset, column->size);
+        if (column->type == COLUMN_TEXT) {
+            const char **text = (const char **)(void *)cell;
+            *text = run_string(addition->sum, *text);
+        } else if (column->refers_to != NULL) {
+            uint32_t *reference = (uint32_t *)(void *)cell;
+            const uint32_t *new_rows = addition->new_rows[column->refers_to - schema_tables];
+            *reference = *reference == RUN_NONE ? RUN_NONE : new_rows[*reference];
+        }
+    }
+}
+
+/* A region keeps the name that it had in its run, so SOLVE_par_42 and SOLVE_par_45 stay two. */
+static void take_matches(const struct addition *addition, uint32_t *new_rows)
+{
+    uint32_t *matches = match_regions(addition->sum, addition->part);
+    bool *is_taken = xcalloc(addition->sum->regions.count, sizeof *is_taken);
+    for (size_t i = 0; i < addition->part->regions.count; i++) {
+        if (matches[i] == RUN_NONE || is_taken[matches[i]])
+            continue;
+        const struct run_region *known = &addition->sum->regions.items[matches[i]];
+        const struct run_region *added = &addition->part->regions.items[i];
+        is_taken[matches[i]] = strcmp(known->name, added->name) == 0 && strcmp(known->module, added->module) == 0;
+        new_rows[i] = is_taken[matches[i]] ? matches[i] : RUN_NONE;
+    }
+    free(is_taken);
+    free(matches);
+}
+
+static int compare_by_thread(const void *left, const void *right)
+{
+    const uint32_t *one = left;
+    const uint32_t *other = right;
+    return one[0] != other[0] ? ORDER(one[0], other[0]) : ORDER(one[1], other[1]);
+}
+
+static void add_table(struct addition *addition, const struct schema_table *table, enum joining joining)
+{
+    size_t size = table->row_size;
+    struct schema_rows from = schema_rows(addition->part, table);
+    struct schema_rows to = schema_rows(addition->sum, table);
+    uint32_t *new_rows = addition->new_rows[table - schema_tables] = xcalloc(from.count, sizeof *new_rows);
+    memset(new_rows, 0xff, from.count * sizeof *new_rows);
+    if (joining == MATCHED)
+        take_matches(addition, new_rows);
+    struct intern known = {0};
+    for (size_t row = 0; joining == SHARED && row < to.count; row++)
+        intern_add(&known, to.items + row * size, size);
+    size_t first = to.count;
+    to.items = xgrow(to.items, &to.capacity, to.count + from.count, size);
+    for (size_t row = 0; row < from.count; row++) {
+        if (new_rows[row] != RUN_NONE)
+            continue;
+        char *copy = to.items + to.count * size;
+        translate_row(addition, table, from.items + row * size, copy);
+        new_rows[row] = joining == SHARED ? intern_add(&known, copy, size) : (uint32_t)to.count;
+        to.count += new_rows[row] == to.count;
+    }
+    if (joining == BY_THREAD)
+        qsort(to.items + first * size, to.count - first, size, compare_by_thread);
+    memcpy((char *)addition->sum + table->offset, &to, sizeof to);
+    intern_free(&known);
+}
+
+void model_add(struct model *sum, const struct model *part)
+{
+    struct addition addition = {&sum->run, &part->run, {NULL}};
+    size_t first = sum->run.processes.count;
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        add_table(&addition, &schema_tables[steps[i].table], steps[i].joining);
+    for (size_t i = 0; i < TABLE_COUNT; i++)
+        free(addition.new_rows[i]);
+    ARRAY_PUSH(sum->parts, (struct model_part){run_string(&sum->run, part->path), {first, sum->run.processes.count}});
+    sum->run.id = "";
+    sum->window = part->window;
+    free(sum->path);
+    sum->path = xasprintf("the sum of %zu runs", sum->parts.count);
+}
