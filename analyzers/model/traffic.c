@@ -82,7 +82,7 @@ static uint32_t routine_number(struct summing *sum, uint32_t path)
     if (label == RUN_NONE)
         return RUN_NONE;
     uint32_t *number = &sum->index->routine_of_label[label];
-    if (*number == RUN_NONE) {
+    if (*number >= sum->shares.count) {
         *number = (uint32_t)sum->shares.count;
         const char *name = sum->run->regions.items[sum->run->paths.items[path].region].name;
         ARRAY_PUSH(sum->shares, (struct share){.label = label});
@@ -178,7 +178,7 @@ static void add_messages(struct summing *sum, const struct model_thread *thread)
 static void add_to_file(struct summing *sum, uint32_t pe, const struct run_io *row)
 {
     uint32_t *number = &sum->index->file_of_row[row->io_file];
-    if (*number == RUN_NONE) {
+    if (*number >= sum->traffic->files.count) {
         *number = (uint32_t)sum->file_rows.count;
         ARRAY_PUSH(sum->file_rows, row->io_file);
         ARRAY_PUSH(sum->traffic->files, (struct traffic_file){.name = sum->run->io_files.items[row->io_file].name});

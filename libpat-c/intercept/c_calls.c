@@ -96,6 +96,15 @@ static void defer(const struct c_call *call, enum transfer_direction direction, 
     }
 }
 
+/* A Fortran statement in a signal handler may have taken the place of the current call, and left this one open. */
+HOT_INLINE uint64_t stop(const struct c_call *call)
+{
+    if (unlikely(io_state.current.call.open == NULL) && thread_own != NULL &&
+        thread_own->stored.top->node == call->counted)
+        io_state.current.call.open = call->counted;
+    return io_call_stop();
+}
+
 HOT_INLINE void finish(const struct c_call *call, struct transfer *transfer)
 {
     transfer->target = call->file;
@@ -117,8 +126,7 @@ void c_call_end(struct c_call *call, enum transfer_direction direction, uint64_t
 {
     direction = failed && bytes == 0 ? TRANSFER_NONE : direction;
     if (likely(call->role == CALL_TIMED))
-        finish(call,
-               &(struct transfer){.direction = direction, .errors = failed, .bytes = bytes, .ticks = io_call_stop()});
+        finish(call, &(struct transfer){.direction = direction, .errors = failed, .bytes = bytes, .ticks = stop(call)});
     else if (call->role == CALL_DEFERRED)
         defer(call, direction, bytes);
     else if (call->role == CALL_OF_FORTRAN && bytes > 0 && (unsigned)call->fd < DESCRIPTOR_LIMIT)
@@ -129,7 +137,7 @@ void c_call_end_opening(struct c_call *call, int fd, int folder_fd, const char *
 {
     if (call->role != CALL_TIMED)
         return;
-    uint64_t ticks = io_call_stop();
+    uint64_t ticks = stop(call);
     /* Only these errors prove that PATH can be read. */
     bool has_name = path != NULL && (errno == ENOENT || errno == EACCES || errno == EEXIST || errno == ENOTDIR ||
                                      errno == EISDIR || errno == EROFS || errno == ENOSPC || errno == EDQUOT);

@@ -38,7 +38,7 @@
     X(fnum_i4)
 
 struct fortran_library {
-#define X(name) void *name;
+#define X(name) void *(name);
     FORTRAN_ENTRY_POINTS(X)
 #undef X
     bool is_found;

@@ -192,8 +192,7 @@ enum effect {
     ASKS,
     STAYS,
     MOVES,
-    REWINDS,
-    CLOSES
+    REWINDS
 };
 
 /* Any statement but READ, WRITE and OPEN. */
@@ -224,11 +223,7 @@ static void end_on_unit(const struct unit_call *call, enum effect effect, bool f
     if (call->unit == NULL)
         return;
     unit_settle(call->unit);
-    if (effect == CLOSES && !failed)
-        unit_closed(call->unit);
-    else if (effect == CLOSES)
-        unit_lose_track(call->unit);
-    else if (effect == MOVES || effect == REWINDS)
+    if (effect == MOVES || effect == REWINDS)
         unit_moved(call->unit, effect == REWINDS);
 }
 
@@ -260,6 +255,27 @@ void wrap_st_open(struct gfortran_open *statement)
     transfers_add(call.counted, &transfer);
 }
 
+/* The unit is forgotten first: once it is closed, NEWUNIT may give its number to another thread. */
+DECLARE_FORTRAN_WRAPPER(st_close, "GFORTRAN_8", (struct gfortran_statement * statement));
+void wrap_st_close(struct gfortran_statement *statement)
+{
+    static const struct library_routine routine = {"CLOSE", KIND_IO_CALL};
+    statement_function *real = (statement_function *)real_fortran(CALLER)->st_close;
+    struct unit_call call = begin_on_unit(&routine, statement->unit);
+    struct unit *unit = call.unit, last_state;
+    if (unit != NULL) {
+        last_state = *unit;
+        call.unit = &last_state;
+        unit_closed(unit);
+    }
+    real(statement);
+    end_on_unit(&call, STAYS, has_failed(statement));
+    if (unit != NULL && has_failed(statement) && descriptor_of(statement->unit) == last_state.fd) {
+        *unit = last_state;
+        unit_lose_track(unit);
+    }
+}
+
 DECLARE_FORTRAN_WRAPPER(fseek_sub, "GFORTRAN_8", (int *number, void *offset, int *whence, int *status));
 void wrap_fseek_sub(int *number, void *offset, int *whence, int *status)
 {
@@ -274,7 +290,6 @@ void wrap_fseek_sub(int *number, void *offset, int *whence, int *status)
 DATA_STATEMENT(st_write, false)
 DATA_STATEMENT(st_read, true)
 FORTRAN_ITEMS(ITEM)
-STATEMENT(st_close, "GFORTRAN_8", "CLOSE", CLOSES)
 STATEMENT(st_flush, "GFORTRAN_8", "FLUSH", STAYS)
 STATEMENT(st_rewind, "GFORTRAN_8", "REWIND", REWINDS)
 STATEMENT(st_backspace, "GFORTRAN_8", "BACKSPACE", MOVES)

@@ -139,11 +139,10 @@ void unit_data_started(struct unit *unit, const struct gfortran_data *statement,
         return;
     }
     int64_t now = stream->position;
-    if (statement->common.flags & (GFORTRAN_DATA_REC | GFORTRAN_DATA_POS))
-        STORE(unit->counted_to, now);
-    else if (unit->stream != stream)
+    bool jumps = statement->common.flags & (GFORTRAN_DATA_REC | GFORTRAN_DATA_POS);
+    if (!jumps && unit->stream != stream)
         STORE(unit->counted_to, first_position(unit, now, reads));
-    else if (now < LOAD(unit->counted_to))
+    else if (jumps || now < LOAD(unit->counted_to))
         STORE(unit->counted_to, now);
     unit->stream = stream;
 }

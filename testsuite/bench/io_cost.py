@@ -21,7 +21,7 @@ def fastest(folder: Path, program: str) -> list[float]:
 
 def measure_calls(folder: Path) -> None:
     run(folder, "gcc", "-O2", "-c", HERE / "call_floor.c", HERE / "io_calls.c")
-    link = ["gfortran", "-O2", "call_floor.o", "io_calls.o", HERE / "io_driver.f90"]
+    link: list[str | Path] = ["gfortran", "-O2", "call_floor.o", "io_calls.o", HERE / "io_driver.f90"]
     run(folder, *link, "-o", "plain")
     run(folder, *link, "-lpatf", "-o", "measured")
     plain, measured = fastest(folder, "plain"), fastest(folder, "measured")

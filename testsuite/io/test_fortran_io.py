@@ -230,6 +230,52 @@ def test_threads_share_units(work):
     assert work.figures("function", "calls")["WRITE"] == 24000
 
 
+def test_threads_take_turns_with_the_numbers_of_newunit(work):
+    source = """
+        program main
+          integer :: u
+          !$omp parallel do num_threads(4) private(u)
+          do i = 1, 2000
+            open (newunit=u, status='scratch', form='unformatted')
+            write (u) i
+            close (u)
+          end do
+        end program
+    """
+    work.measure(work.write("main.f90", source), "-fopenmp")
+    assert bytes_by_file(work) == {"scratch": 2000 * 12}
+
+
+def test_a_statement_in_a_signal_handler_that_interrupts_a_read(work):
+    work.write(
+        "wait.c",
+        "#include <unistd.h>\nint p[2];\nvoid wake_(void) { write(p[1], p, 1); }\n"
+        "void doze_(void) { char c; pipe(p); read(-1, &c, 1); ualarm(50000, 0); read(p[0], &c, 1); }\n",
+    )
+    source = """
+        subroutine ring()
+          print '(a)', 'ring'
+          call wake()
+        end subroutine
+        program main
+          external ring
+          call signal(14, ring)
+          call doze()
+          print '(a)', 'awake'
+        end program
+    """
+    work.run("pat_fc", work.write("main.f90", source), "wait.c")
+    assert work.run("./a.out").stderr == ""
+    assert io_rows(work)["MAIN/WRITE", "stdout"] == (1, 0, 6)
+    assert bytes_by_file(work) == {"stdout": 11, "pipe": 2}
+
+
+def test_a_trace_holds_each_statement(work):
+    source = "program main\ndo i = 1, 3\nprint *, i\nend do\nend\n"
+    work.measure(work.write("main.f90", source), env={"EXPROF_SWITCHES": "xce"})
+    assert work.run("etool", "-p", "-e").stdout.count("WRITE") == 6
+
+
 def test_standard_streams_in_files_and_pipes(work):
     work.build(work.write("main.f90", "program main\nread *, i\nprint *, i\nprint *, i\nend\n"))
     work.write("in", "42\n")
