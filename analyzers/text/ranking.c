@@ -68,11 +68,13 @@ static size_t room_for_sampled(size_t top)
 bool print_ranked(FILE *out, struct pivot *pivot, struct scope scope, size_t top)
 {
     pivot_sum(pivot, scope, NULL);
-    struct table table = {0};
+    struct table table = {.width = terminal_width(out)};
     table_column(&table, "Routine", ALIGN_LEFT);
     table_standard_columns(&table);
+    table_may_drop_column(&table);
     table_samples_column(&table, pivot);
     table_column(&table, "Source", ALIGN_LEFT);
+    table_may_drop_column(&table);
     struct figures rest = {0};
     size_t count = 0;
     ARRAY_FOR(row, pivot->rows) {
@@ -98,14 +100,4 @@ void ranking_start(struct pivot *pivot, const struct model *model, bool with_sam
     if (with_samples)
         query_add_samples(&query, model);
     pivot_start(pivot, model, &query);
-}
-
-void print_ranking(FILE *out, const struct model *model, size_t top)
-{
-    struct pivot pivot;
-    ranking_start(&pivot, model, false);
-    fputc('\n', out);
-    if (print_ranked(out, &pivot, model->everything, top))
-        print_estimate_note(out);
-    pivot_free(&pivot);
 }

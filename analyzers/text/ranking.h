@@ -6,9 +6,6 @@
 
 #include <stdio.h>
 
-/* The TOP routines of the whole run. */
-void print_ranking(FILE *out, const struct model *model, size_t top);
-
 /* A pivot for print_ranked(). */
 void ranking_start(struct pivot *pivot, const struct model *model, bool with_samples);
 /* The TOP routines of SCOPE, then those that only the samples saw. True if it marked an estimate. */
