@@ -4,6 +4,7 @@
 #include "rif/base/file.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* libc has empty hooks for C functions. */
 #define RIVALS "c c.* mpi mpi.* mpi_* mpich* mpifort* mpicxx* fmpich* mpigf* pmpi*"
@@ -54,4 +55,25 @@ bool link_names_rival(const char *word, const char *value)
     if (starts_with(word, "-Wl,"))
         return list_names_rival(word + strlen("-Wl,"));
     return starts_with(word, "-l") ? is_rival_name(word + strlen("-l")) : word[0] != '-' && is_rival_file(word);
+}
+
+static bool links_mpi(const word_list *compiler, const word_list *arguments)
+{
+    ARRAY_FOR(word, *compiler) {
+        if (starts_with(path_base(*word), "mpi"))
+            return true;
+    }
+    ARRAY_FOR(word, *arguments) {
+        if (strstr(path_base(*word), "mpi") != NULL && link_names_rival(*word, NULL))
+            return true;
+    }
+    return false;
+}
+
+void link_add_mpi_wrappers(word_list *words, const word_list *compiler, const word_list *arguments)
+{
+    char *script = xasprintf("%s/libpatmpi.so", home_libraries());
+    if (links_mpi(compiler, arguments) && access(script, F_OK) == 0)
+        WORDS_ADD(words, "-Wl,--push-state,-Bdynamic,--no-as-needed", "-lpatmpi", "-Wl,--pop-state");
+    free(script);
 }

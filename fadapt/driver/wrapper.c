@@ -110,7 +110,7 @@ static bool wants_instrumenting(const struct request *request)
            (request->fortran_source != NULL || request->c_source != NULL);
 }
 
-static word_list libraries_for(const struct request *request)
+static word_list libraries_for(const word_list *compiler, const word_list *arguments, const struct request *request)
 {
     if (request->static_option != NULL)
         die("%s cannot be used, since PAT's libraries are shared only; leave it out, and link single libraries "
@@ -121,14 +121,17 @@ static word_list libraries_for(const struct request *request)
     /* A trial drops the libraries, and so leaves no result; yet it shows them to a build that learns from -v what
      * Fortran objects need. A user's program keeps them, so that its report can say why it has no routines. */
     word_list libraries = {0};
-    link_add_libraries(&libraries, request->goal == GOAL_PROGRAM && !request->trial && !request->no_standard_libraries);
+    bool always = request->goal == GOAL_PROGRAM && !request->trial && !request->no_standard_libraries;
+    if (always)
+        link_add_mpi_wrappers(&libraries, compiler, arguments);
+    link_add_libraries(&libraries, always);
     return libraries;
 }
 
 static word_list make_command(const word_list *compiler, const word_list *arguments, const struct request *request)
 {
     bool links = request->goal >= GOAL_LIBRARY;
-    word_list command = {0}, libraries = links ? libraries_for(request) : (word_list){0};
+    word_list command = {0}, libraries = links ? libraries_for(compiler, arguments, request) : (word_list){0};
     words_add_all(&command, compiler);
     add_arguments(&command, arguments, &libraries);
     words_add_all(&command, &libraries);

@@ -55,5 +55,6 @@ const struct bridge pat_private_bridge = {
     .is_trace = &settings.trace,
     .note_untracked = note_untracked,
     .notice = notice,
+    .note_start = unwrapped_note_start,
     .note_other_mpi = unwrapped_note_other_mpi,
 };

@@ -18,6 +18,7 @@ struct bridge {
     /* An operation's partner or bytes are lost. */
     void (*note_untracked)(void);
     __attribute__((format(printf, 1, 2))) void (*notice)(const char *format, ...);
+    void (*note_start)(void);
     void (*note_other_mpi)(const char *built_for);
 };
 

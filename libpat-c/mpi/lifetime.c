@@ -15,6 +15,7 @@ static void start_tracking(void)
     int level = MPI_THREAD_MULTIPLE;
     PMPI_Query_thread(&level);
     threads_may_overlap = level == MPI_THREAD_MULTIPLE;
+    pat_private_bridge.note_start();
     communicators_start();
     STORE(world_exists, true);
 }

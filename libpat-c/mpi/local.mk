@@ -23,7 +23,7 @@ libpat_c_mpi_generate_generate_SOURCES = \
 
 MPI_GENERATED = libpat-c/mpi/weak.h libpat-c/mpi/wrappers.c
 BUILT_SOURCES += libpat-c/mpi/weak.h
-CLEANFILES += $(MPI_GENERATED) libpat-c/mpi/everything.so libpat-c/mpi/everything.o $(MPI_STUB)
+CLEANFILES += $(MPI_GENERATED) libpat-c/mpi/everything.so libpat-c/mpi/everything.o $(MPI_STUBS)
 
 libpat-c/mpi/weak.h: $(MPI_CHOICE)
 	$(AM_V_GEN)echo '#include <mpi.h>' | $(CC) $(MPI_CPPFLAGS) -E -P - | grep -v '^typedef' | \
@@ -31,9 +31,11 @@ libpat-c/mpi/weak.h: $(MPI_CHOICE)
 	  sed -E 's/[^A-Za-z0-9_].*//; s/^/#pragma weak /' | sort -u >$@.tmp && mv $@.tmp $@
 
 # An empty library that depends on all of this MPI's, in which the generator looks up what there is to wrap.
+# The C compiler's folders come first, since Debian's mpif90.openmpi may find MPICH's library for C.
 libpat-c/mpi/everything.so: $(MPI_CHOICE)
 	$(AM_V_GEN)$(CC) -c -x c /dev/null -o $(@:.so=.o) && \
-	  $(or $(MPIFC),$(MPICC)) -shared -Wl,--no-as-needed $(@:.so=.o) -o $@
+	  $(or $(MPIFC),$(MPICC)) $$($(MPICC) -show 2>/dev/null | tr ' ' '\n' | grep '^-L') \
+	  -shared -Wl,--no-as-needed $(@:.so=.o) -o $@
 
 libpat-c/mpi/wrappers.c: libpat-c/mpi/generate/generate$(EXEEXT) libpat-c/mpi/routines.txt libpat-c/mpi/everything.so
 	$(AM_V_GEN)libpat-c/mpi/generate/generate$(EXEEXT) $(srcdir)/libpat-c/mpi/routines.txt \
@@ -76,21 +78,25 @@ libpat_c_mpi_libpatmpi_la_SOURCES += \
 	libpat-c/mpi/job_talk.c libpat-c/mpi/job_talk.h \
 	libpat-c/store/spool_parcel.c
 
-# Not named like a library, or ldconfig would take it for the one whose name it bears.
-MPI_STUB = libpat-c/mpi/patmpi.stub
+# Not named like libraries, or ldconfig would take them for the one whose name they bear.
+MPI_STUBS = $(foreach binding,c fortran f08 blank,libpat-c/mpi/patmpi-$(binding).stub)
 stubdir = $(libdir)
-stub_DATA = $(MPI_STUB)
-$(MPI_STUB): libpat-c/mpi/stub.c $(MPI_CHOICE)
-	$(AM_V_CCLD)$(CC) -shared -fPIC -nostdlib -Wl,-soname,libpatmpi.so.0 $(srcdir)/libpat-c/mpi/stub.c -o $@
+stub_DATA = $(MPI_STUBS)
+libpat-c/mpi/patmpi-%.stub: libpat-c/mpi/stub.c $(MPI_CHOICE)
+	$(AM_V_CCLD)$(CC) -shared -fPIC -nostdlib -DSTUB_$* -Wl,-soname,libpatmpi.so.0 $(srcdir)/libpat-c/mpi/stub.c -o $@
+
+INSTALL_EXEC_HOOKS += install-mpi-linker-script
 endif
 
 # $(call install_script,SOURCE,NAME) puts a linker script in the place of the link that Libtool has just made; writing
 # through that would destroy the library.
 install_script = rm -f '$(DESTDIR)$(libdir)/$(2)' && \
-	sed -e '$(if $(MPI_STUB),,s/ AS_NEEDED(patmpi.stub)//)' $(1) >'$(DESTDIR)$(libdir)/$(2)' && \
+	sed -e '$(if $(MPI_STUBS),,s/ AS_NEEDED(patmpi.*stub)//)' $(1) >'$(DESTDIR)$(libdir)/$(2)' && \
 	chmod 644 '$(DESTDIR)$(libdir)/$(2)'
-EXTRA_DIST += libpat-c/libpat.ld
+EXTRA_DIST += libpat-c/libpat.ld libpat-c/mpi/libpatmpi.ld
 INSTALL_EXEC_HOOKS += install-c-linker-script
-.PHONY: install-c-linker-script
+.PHONY: install-c-linker-script install-mpi-linker-script
 install-c-linker-script:
 	$(call install_script,$(srcdir)/libpat-c/libpat.ld,libpat.so)
+install-mpi-linker-script:
+	$(call install_script,$(srcdir)/libpat-c/mpi/libpatmpi.ld,libpatmpi.so)

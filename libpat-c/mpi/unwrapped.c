@@ -1,5 +1,6 @@
 #include "libpat-c/mpi/unwrapped.h"
 
+#include "config.h"
 #include "libpat-c/core/compiler.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
@@ -28,6 +29,13 @@ static bool note_and_should_warn(void)
     return rank == NULL || strcmp(rank, "0") == 0;
 }
 
+static bool has_seen_start;
+
+void unwrapped_note_start(void)
+{
+    has_seen_start = true;
+}
+
 void unwrapped_note_other_mpi(const char *built_for)
 {
     if (note_and_should_warn())
@@ -43,16 +51,22 @@ static bool is_wrapper(const void *function)
     return dladdr(function, &object) && object.dli_fname != NULL && strstr(object.dli_fname, "libpatmpi.") != NULL;
 }
 
-/* A serial program may load MPI through another library, and never start it. */
-static bool is_in_use(void)
+/* A serial program may load MPI through another library, and never start it. And where only MPI's Fortran library
+ * precedes PAT's, mpif.h still reaches the wrappers through C, but mpi_f08 does not. */
+static bool escapes(void)
 {
-    int (*initialized)(int *) = (int (*)(int *))dlsym(RTLD_DEFAULT, "PMPI_Initialized"), flag = 0;
-    return initialized != NULL && (launched_rank() != NULL || (initialized(&flag) == 0 && flag));
+    int (*initialized)(int *) = (int (*)(int *))dlsym(RTLD_DEFAULT, "PMPI_Initialized"), has_started = 0;
+    if (initialized == NULL)
+        return false;
+    initialized(&has_started);
+    if (has_started && !has_seen_start)
+        return true;
+    return (has_started || launched_rank() != NULL) && !is_wrapper(dlsym(RTLD_DEFAULT, "MPI_Finalize"));
 }
 
 void unwrapped_check(void)
 {
-    if (!is_in_use() || is_wrapper(dlsym(RTLD_DEFAULT, "MPI_Finalize")) || !note_and_should_warn())
+    if (!escapes() || !note_and_should_warn())
         return;
     notice("the program's MPI calls are not measured, and each rank leaves a result of its own; %s",
 #ifdef HAVE_MPI

@@ -2,6 +2,8 @@
 #ifndef PAT_MPI_UNWRAPPED_H
 #define PAT_MPI_UNWRAPPED_H
 
+/* The wrappers have seen MPI start. */
+void unwrapped_note_start(void);
 /* The wrappers were called, but under another MPI than BUILT_FOR. */
 void unwrapped_note_other_mpi(const char *built_for);
 

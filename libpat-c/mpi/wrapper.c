@@ -21,20 +21,6 @@ static void identify_library(void)
         pat_private_bridge.note_other_mpi(LIBRARY_NAME);
 }
 
-/* The linker keeps a binding's library only for the routines that the stub leaves to it, so a program that does nothing
- * in Fortran but start MPI has none. */
-static int init_through_c(int *ierror)
-{
-    int code = PMPI_Init(NULL, NULL);
-    return ierror ? *ierror = code : code;
-}
-
-static int init_thread_through_c(const int *required, int *provided, int *ierror)
-{
-    int code = PMPI_Init_thread(NULL, NULL, *required, provided);
-    return ierror ? *ierror = code : code;
-}
-
 static int refuse(void)
 {
     return MPI_ERR_OTHER;
@@ -42,10 +28,9 @@ static int refuse(void)
 
 static void *stand_in(const struct wrapper *wrapper)
 {
-    if (wrapper->routine->handle == handle_init && wrapper->binding != BINDING_C && PMPI_Init != NULL)
-        return wrapper->ierror == 0 ? (void *)init_through_c : (void *)init_thread_through_c;
-    pat_private_bridge.notice("%s is called, but no library after PAT's defines it; link the program with its MPI",
-                              wrapper->symbol);
+    pat_private_bridge.notice(
+        "%s is called, but no library after PAT's defines it; link the program with MPI's shared libraries",
+        wrapper->symbol);
     return (void *)refuse;
 }
 

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,11 +40,17 @@ class Mpi:
     fc: list
     mpiexec: list
 
-    def build(self, work, source, *flags, fadapt=(), program="measured"):
-        """Instrument, compile and link one Fortran file."""
+    def __post_init__(self):
+        """Debian's mpif90.openmpi finds the C library of whichever MPI is the default, unless it is told the folder."""
+        if self.family == "openmpi":
+            shown = subprocess.run([*self.cc, "-show"], capture_output=True, text=True).stdout
+            self.fc = [*self.fc, *(word for word in shown.split() if word.startswith("-L"))]
+
+    def build(self, work, source, *flags, fadapt=(), program="measured", link=()):
+        """Instrument, compile and link one Fortran file. LINK comes before -lpatf."""
         output = f"{program}_adp{Path(source).suffix.lower()}"
         work.run("fadapt", "-INSTR", *flags, *fadapt, "-o", output, source)
-        work.run(*self.fc, *flags, output, "-o", program, "-lpatf")
+        work.run(*self.fc, *flags, output, "-o", program, *link, "-lpatf")
         return f"./{program}"
 
     def build_c(self, work, text, *flags, program="measured", libraries=("-lpat",)):
