@@ -48,7 +48,9 @@ def timed(folder: Path, *command: str | Path, env: dict[str, str] | None = None,
     """GNU time starts the command, since a child of Python's would count Python's memory as its own."""
     words = ["time", "-f", "%M", "-o", "peak", *map(str, command)]
     environment, start = {**os.environ, **(env or {})}, time.perf_counter()
-    done = subprocess.run(words, cwd=folder, env=environment, input=stdin, check=True, stdout=subprocess.PIPE, text=True)
+    done = subprocess.run(
+        words, cwd=folder, env=environment, input=stdin, check=True, stdout=subprocess.PIPE, text=True
+    )
     return Usage(done.stdout, time.perf_counter() - start, int((folder / "peak").read_text()))
 
 
@@ -128,7 +130,12 @@ def build_lapack(source: Path, folder: Path) -> Path:
     shutil.copytree(source, folder)
     shutil.copy(source / "make.inc.example", folder / "make.inc")
     make = ["make", "-s", f"-j{os.cpu_count()}", "FC=pat_fc gfortran", "FFLAGS=-O2 -frecursive -w"]
-    for part, goal in ("BLAS/SRC", "double"), ("SRC", "double"), ("TESTING/MATGEN", "double"), ("TESTING/LIN", "xlintstd"):
+    for part, goal in (
+        ("BLAS/SRC", "double"),
+        ("SRC", "double"),
+        ("TESTING/MATGEN", "double"),
+        ("TESTING/LIN", "xlintstd"),
+    ):
         run(folder / part, *make, goal)
     return folder / "TESTING"
 
