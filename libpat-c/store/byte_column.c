@@ -1,5 +1,6 @@
 #include "libpat-c/store/byte_column.h"
 
+#include "libpat-c/store/huffman.h"
 #include "rif/base/message.h"
 
 #include <libdeflate.h>
@@ -7,7 +8,7 @@
 
 enum {
     LEVEL = 1,
-    PACKED_LIMIT = 2 * BYTE_CHUNK_SIZE
+    PACKED_LIMIT = 2 * BYTE_CHUNK_SIZE + 256
 };
 
 void byte_writer_open(struct byte_writer *writer, hid_t file, const char *path, bool has_repeats)
@@ -28,7 +29,10 @@ static void write_chunk(struct byte_writer *writer, const unsigned char *bytes)
     if (writer->has_failed)
         return;
     unsigned char packed[PACKED_LIMIT];
-    size_t size = libdeflate_zlib_compress(writer->compressor, bytes, BYTE_CHUNK_SIZE, packed, sizeof packed);
+    bool is_padded = writer->size % BYTE_CHUNK_SIZE != 0;
+    size_t size = (writer->has_repeats || is_padded || getenv("NOHUF"))
+                      ? libdeflate_zlib_compress(writer->compressor, bytes, BYTE_CHUNK_SIZE, packed, sizeof packed)
+                      : huffman_zlib_compress(bytes, BYTE_CHUNK_SIZE, packed);
     hsize_t first = (writer->size - 1) / BYTE_CHUNK_SIZE * BYTE_CHUNK_SIZE;
     writer->has_failed = size == 0 || H5Dset_extent(writer->dataset, &writer->size) < 0 ||
                          H5Dwrite_chunk(writer->dataset, H5P_DEFAULT, 0, &first, size, packed) < 0;

@@ -89,26 +89,78 @@ __attribute__((noinline)) static enum outcome take_long_record(struct stream *st
     return STREAM_GOES_ON;
 }
 
+static uint32_t word_at(const unsigned char *at)
+{
+    uint32_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* Of a long record, these give its code and 0. */
+static uint32_t steps_of_entry(uint32_t word)
+{
+    return word >> 1 & ((1 << ENTER_STEP_BITS) - 1);
+}
+
+static uint32_t serial_of_entry(uint32_t word)
+{
+    return word >> (1 + ENTER_STEP_BITS);
+}
+
+static uint32_t steps_of_short(uint32_t word)
+{
+    return (uint16_t)word >> 2;
+}
+
+static enum outcome take_record(struct stream *stream, const unsigned char **at, const unsigned char *end)
+{
+    uint32_t word = word_at(*at);
+    *at += word & RECORD_ENTER ? sizeof(uint32_t) : sizeof(uint16_t);
+    if ((word & RECORD_ENTER) && serial_of_entry(word) == 0)
+        return take_long_record(stream, steps_of_entry(word), at, end);
+    if (word & RECORD_ENTER) {
+        stream->step += steps_of_entry(word);
+        return enter(stream, serial_of_entry(word), false);
+    }
+    stream->step += (uint64_t)steps_of_short(word) << (word & RECORD_GAP ? ENTER_STEP_BITS : 0);
+    if (!(word & RECORD_GAP))
+        packer_leave(stream->packer, stream->step, false);
+    return STREAM_GOES_ON;
+}
+
+/* Most of a trace's time at exit is spent here. Returns the first record that needs take_record(). */
+static const unsigned char *take_plain_calls(struct stream *stream, const unsigned char *at, const unsigned char *end)
+{
+    if (stream->step != stream->packer->step)
+        return at;
+    const uint32_t *paths = stream->source->paths.items;
+    size_t path_count = stream->source->paths.count;
+    struct pen pen = pen_take(stream->packer);
+    while (at < end) {
+        uint32_t word = word_at(at), node = serial_of_entry(word) - 1;
+        if (word & RECORD_ENTER) {
+            if (node >= path_count || paths[node] == RUN_NONE ||
+                !pen_enter(&pen, pen.step + steps_of_entry(word), paths[node]))
+                break;
+            at += sizeof(uint32_t);
+        } else {
+            if ((word & RECORD_GAP) || !pen_leave(&pen, pen.step + steps_of_short(word)))
+                break;
+            at += sizeof(uint16_t);
+        }
+    }
+    pen_put_down(&pen);
+    stream->step = pen.step;
+    return at;
+}
+
 /* A word may be read from the last byte on. */
 static enum outcome take_records(struct stream *stream, const unsigned char *at, size_t size)
 {
     const unsigned char *end = at + size;
     enum outcome outcome = STREAM_GOES_ON;
-    while (at < end && outcome == STREAM_GOES_ON) {
-        uint32_t word;
-        memcpy(&word, at, sizeof word);
-        if (word & RECORD_ENTER) {
-            uint32_t steps = word >> 1 & ((1 << ENTER_STEP_BITS) - 1), serial = word >> (1 + ENTER_STEP_BITS);
-            at += sizeof(uint32_t);
-            stream->step += serial != 0 ? steps : 0;
-            outcome = serial != 0 ? enter(stream, serial, false) : take_long_record(stream, steps, &at, end);
-            continue;
-        }
-        at += sizeof(uint16_t);
-        stream->step += (uint64_t)((uint16_t)word >> 2) << (word & RECORD_GAP ? ENTER_STEP_BITS : 0);
-        if (!(word & RECORD_GAP))
-            packer_leave(stream->packer, stream->step, false);
-    }
+    while (outcome == STREAM_GOES_ON && (at = take_plain_calls(stream, at, end)) < end)
+        outcome = take_record(stream, &at, end);
     stream->position += size;
     return at > end ? STREAM_DAMAGED : outcome;
 }

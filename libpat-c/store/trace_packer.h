@@ -59,4 +59,66 @@ void packer_leave(struct packer *packer, uint64_t step, bool is_implied);
 /* Any other action. TYPE counts only where the action has one. A pause first leaves all open paths. */
 void packer_add(struct packer *packer, uint64_t step, enum event_action action, uint32_t type, const int64_t *values);
 
+/* The packer's state for a run of plain entries and exits. As a local variable it stays in registers. */
+struct pen {
+    struct packer *packer;
+    const struct run_path *paths;
+    const unsigned char *child_codes;
+    struct open_path *top, *bottom, *highest;
+    size_t row, end;
+    uint64_t step;
+};
+
+/* Nothing else may use PACKER until pen_put_down(). */
+static inline struct pen pen_take(struct packer *packer)
+{
+    struct open_path *bottom = packer->stack.items;
+    bool is_far_from_bend = packer->step + (uint64_t)LONG_DELTA * BLOCK_EVENT_LIMIT < packer->step_end;
+    return (struct pen){.packer = packer,
+                        .paths = packer->run->paths.items,
+                        .child_codes = packer->child_codes,
+                        .top = bottom + packer->stack.count - 1,
+                        .bottom = bottom,
+                        .highest = bottom + packer->stack.capacity - 1,
+                        .row = packer->events,
+                        .end = is_far_from_bend ? packer->event_end : 0,
+                        .step = packer->step};
+}
+
+static inline void pen_put_down(const struct pen *pen)
+{
+    pen->packer->stack.count = (size_t)(pen->top - pen->bottom) + 1;
+    pen->packer->events = pen->row;
+    pen->packer->step = pen->step;
+}
+
+static inline bool pen_write(struct pen *pen, uint64_t step, unsigned code)
+{
+    if (pen->row >= pen->end || step - pen->step >= LONG_DELTA)
+        return false;
+    pen->packer->codes[pen->row] = (unsigned char)code;
+    pen->packer->deltas[pen->row++] = (unsigned char)(step - pen->step);
+    pen->step = step;
+    return true;
+}
+
+/* For both, false leaves the event to packer_enter() or packer_leave(). */
+static inline bool pen_enter(struct pen *pen, uint64_t step, uint32_t path)
+{
+    unsigned code = pen->child_codes[path];
+    if (pen->paths[path].parent != pen->top->path || code >= CODE_FIRST_ACTION || pen->top == pen->highest ||
+        !pen_write(pen, step, code))
+        return false;
+    *++pen->top = (struct open_path){path, RUN_NONE};
+    return true;
+}
+
+static inline bool pen_leave(struct pen *pen, uint64_t step)
+{
+    if (pen->top == pen->bottom || !pen_write(pen, step, CODE_LEAVE))
+        return false;
+    pen->top--;
+    return true;
+}
+
 #endif
