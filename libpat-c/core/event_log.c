@@ -145,16 +145,16 @@ static bool renew_buffer(struct thread *thread, struct event_log *log)
     return log->end - stored->written >= ROOM_FOR_RECORD;
 }
 
-/* The time that this takes is taken out of the innermost open call's. */
-OUT_OF_LINE static bool make_room(struct thread *thread, struct event_log *log)
+/* ENTRY's tick is past, so this time falls in the call that it starts, or returns to; it is taken out there. */
+OUT_OF_LINE static bool make_room(struct thread *thread, struct event_log *log, const struct log_entry *entry)
 {
     uint64_t start = clock_now();
     struct log_guard guard = log_lock();
     bool has_room = renew_buffer(thread, log);
     log_unlock(&guard);
     struct spool_frame *top = thread->stored.top;
-    top -= top->start == 0 && !frame_is_bottom(top);
-    if (top->start != 0)
+    top -= entry->code == EVENT_LEAVE && !frame_is_bottom(top);
+    if (!frame_is_bottom(top) && (top->start != 0 || entry->code == EVENT_ENTER))
         top->node->scope->setup_ticks += clock_now() - start;
     return has_room;
 }
@@ -208,7 +208,7 @@ static bool append(struct thread *thread, struct event_log *log, const struct lo
 {
     if (log->is_stopped)
         return false;
-    if (log->end - log->stored.written < ROOM_FOR_RECORD && !make_room(thread, log)) {
+    if (log->end - log->stored.written < ROOM_FOR_RECORD && !make_room(thread, log, entry)) {
         stop(log, entry->tick);
         return false;
     }

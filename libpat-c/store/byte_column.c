@@ -30,7 +30,7 @@ static void write_chunk(struct byte_writer *writer, const unsigned char *bytes)
         return;
     unsigned char packed[PACKED_LIMIT];
     bool is_padded = writer->size % BYTE_CHUNK_SIZE != 0;
-    size_t size = (writer->has_repeats || is_padded || getenv("NOHUF"))
+    size_t size = writer->has_repeats || is_padded
                       ? libdeflate_zlib_compress(writer->compressor, bytes, BYTE_CHUNK_SIZE, packed, sizeof packed)
                       : huffman_zlib_compress(bytes, BYTE_CHUNK_SIZE, packed);
     hsize_t first = (writer->size - 1) / BYTE_CHUNK_SIZE * BYTE_CHUNK_SIZE;
