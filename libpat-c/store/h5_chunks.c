@@ -1,5 +1,6 @@
 #include "libpat-c/store/h5_chunks.h"
 
+#include "libpat-c/store/huffman.h"
 #include "rif/base/message.h"
 
 #include <libdeflate.h>
@@ -57,6 +58,10 @@ static inline __attribute__((always_inline)) void gather(const struct h5_chunks 
                                                          const char *values, size_t stride, size_t count)
 {
     size_t rows = chunks->rows;
+    if (chunks->packing != PACK_SHUFFLED && stride == width) {
+        memcpy(plain, values, count * width);
+        return;
+    }
     if (chunks->packing != PACK_SHUFFLED) {
         for (size_t i = 0; i < count; i++)
             memcpy(plain + i * width, values + i * stride, width);
@@ -75,6 +80,10 @@ static inline __attribute__((always_inline)) void scatter(const struct h5_chunks
                                                           size_t stride, size_t count)
 {
     size_t rows = chunks->rows;
+    if (chunks->packing != PACK_SHUFFLED && stride == width) {
+        memcpy(values, plain, count * width);
+        return;
+    }
     if (chunks->packing != PACK_SHUFFLED) {
         for (size_t i = 0; i < count; i++)
             memcpy(values + i * stride, plain + i * width, width);
@@ -130,7 +139,10 @@ bool h5_write_chunk(const struct h5_chunks *chunks, hsize_t first, const void *v
     if (count < chunks->rows)
         memset(plain, 0, whole);
     FOR_WIDTH(gather, chunks, values, stride, count);
-    size_t size = libdeflate_zlib_compress(compressors[level], plain, whole, packed, sizeof packed - CHECKSUM_BYTES);
+    size_t size =
+        chunks->is_noise && count == chunks->rows && whole <= LARGEST_CHUNK / 2
+            ? huffman_zlib_compress(plain, whole, packed)
+            : libdeflate_zlib_compress(compressors[level], plain, whole, packed, sizeof packed - CHECKSUM_BYTES);
     uint32_t checksum = fletcher32(packed, size);
     memcpy(packed + size, &checksum, CHECKSUM_BYTES);
     return size > 0 && H5Dwrite_chunk(chunks->dataset, H5P_DEFAULT, 0, &first, size + CHECKSUM_BYTES, packed) >= 0;

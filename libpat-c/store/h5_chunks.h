@@ -21,6 +21,7 @@ struct h5_chunks {
     hid_t dataset;
     size_t rows, width; /* values of a chunk; bytes of a value: 1, 2, 4 or 8 */
     enum chunk_packing packing;
+    bool is_noise; /* a writer may say so: a search for repeats would not pay */
 };
 
 /* True if DATASET is stored in one of those ways, with values of exactly TYPE. If not, use H5Dread(). */

@@ -25,7 +25,7 @@ struct packer *packer_open(hid_t file, const struct run *run, struct trace_index
     packer->child_codes = make_child_codes(run);
     ARRAY_PUSH(packer->stack, (struct open_path){RUN_NONE, RUN_NONE});
     for (size_t i = 0; i < TRACE_COLUMN_COUNT; i++)
-        byte_writer_open(&packer->columns[i], file, trace_column_paths[i], i != COLUMN_DELTA);
+        byte_writer_open(&packer->columns[i], file, trace_column_paths[i], i == COLUMN_DELTA);
     return packer;
 }
 

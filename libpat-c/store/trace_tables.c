@@ -72,8 +72,7 @@ static bool write_column(hid_t group, const char *name, const int64_t *values, h
     H5_SCOPED creation = H5Pcreate(H5P_DATASET_CREATE);
     hsize_t chunk = h5_block_rows(sizeof *values);
     chunk = rows < chunk ? rows : chunk;
-    if (rows > 0 && (H5Pset_chunk(creation, 1, &chunk) < 0 || H5Pset_shuffle(creation) < 0 ||
-                     H5Pset_deflate(creation, 1) < 0 || H5Pset_fletcher32(creation) < 0))
+    if (rows > 0 && !h5_ask_for_chunks(creation, chunk, PACK_SHUFFLED))
         return false;
     hid_t dataset = H5Dcreate2(group, name, H5T_STD_I64LE, space, H5P_DEFAULT, creation, H5P_DEFAULT);
     bool done = rows == 0 || H5Dwrite(dataset, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;

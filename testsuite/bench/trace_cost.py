@@ -67,8 +67,8 @@ def trace(folder: Path, *command: str, stdin: str = "") -> Trace:
     packing = timed(folder, "pat_collect", "-o", result, spool)
     with h5py.File(result) as file:
         events, calls = len(file["events/code"]), int(file["profile/calls"][:].sum())
-    if events != 2 * calls:
-        sys.exit(f"the trace has {events:,} events for {calls:,} calls")
+    if events < 2 * calls:
+        sys.exit(f"the trace has only {events:,} events for {calls:,} calls")
     return Trace(running, packing, events, spool_bytes, result.stat().st_size)
 
 

@@ -9,7 +9,7 @@ import h5py
 import pytest
 from support.events import read_events
 
-TRACE = {"EXPROF_SWITCHES": "xe"}
+TRACE = {"EXPROF_SWITCHES": "xe", "PAT_RT_IO": "0"}
 SPOOL_ONLY = {**TRACE, "PAT_RT_COLLECT": "0"}
 LOOP = """
     int main(int argc, char **argv)
@@ -378,3 +378,42 @@ def test_a_damaged_events_file_is_refused_until_it_is_deleted(work):
     file.unlink()
     work.run("pat_collect", spool)
     assert work.calls()["STEP"] == 30000 and "file is missing" in work.run("etool", "-p").stdout
+
+
+EXCHANGE = """
+    int main(int argc, char **argv)
+    {
+        int rank, data[5] = {0};
+        start("MAIN");
+        for (int i = 0; i < 5000; i++)
+            visit("EARLY");
+        MPI_Init(&argc, &argv);
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+        if (rank == 0)
+            MPI_Send(data, 5, MPI_INT, 1, 7, MPI_COMM_WORLD);
+        else
+            MPI_Recv(data, 5, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        for (int i = 0; i < 3000; i++)
+            visit("EARLY");
+        MPI_Finalize();
+        end("MAIN");
+    }
+"""
+
+
+def test_a_jobs_events_are_listed_together(work, mpi):
+    mpi.run(work, 2, mpi.build_c(work, EXCHANGE), env={"EXPROF_SWITCHES": "xce"})
+    assert [" ".join(row[1:]) for row in listing(work) if row[3] in ("send", "receive")] == [
+        "0 0 send to node 1, tag 7, 20 bytes, in MPI_COMM_WORLD",
+        "1 0 receive from node 0, tag 7, 20 bytes, in MPI_COMM_WORLD",
+    ]
+    for log in read_events(work.path / "exprof.prx").values():
+        assert entries(event[1:] for event in log)["EARLY"] == 8000
+
+
+def test_a_rank_starts_its_trace_when_it_gets_rank_0s_settings(work, mpi):
+    program = mpi.build_c(work, EXCHANGE)
+    mpi.run(work, 1, "env", "EXPROF_SWITCHES=xce", program, ":", "-n", 1, program)
+    log = [event[1:] for event in read_events(work.path / "exprof.prx")[1, 0]]
+    assert log[:2] == [("resume",), ("implied enter", "MAIN")] and entries(log)["EARLY"] == 3000
+    assert log[-1] == ("leave",) and ("implied leave",) not in log

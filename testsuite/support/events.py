@@ -18,6 +18,7 @@ VALUES = dict(enter=0, leave=0, user=1, mark=1, on=0, off=0, send=5, post=1, rec
 VALUES.update(complete=1, cancel=1, pause=0, resume=0)
 ACTIONS = list(VALUES)
 FIRST_ACTION, IMPLIED_ENTER, IMPLIED_LEAVE, LONG_DELTA = 192, 254, 255, 255
+STORAGE = dict(chunks=(16384,), compression=1, fletcher32=True)
 BLOCK_COLUMNS = "thread events bytes start stop steps stack".split()
 
 
@@ -80,7 +81,7 @@ class Packer:
             "events/delta": self.deltas,
             "event_data/byte": self.data,
         }.items():
-            file.create_dataset(name, data=numpy.array(data, "u1"), maxshape=(None,), chunks=(16384,), compression=1)
+            file.create_dataset(name, data=numpy.array(data, "u1"), maxshape=(None,), **STORAGE)
         for table, columns, rows in (
             ("event_blocks", BLOCK_COLUMNS, self.blocks),
             ("event_stacks", ("below", "path"), self.frames),
