@@ -88,7 +88,7 @@ static void compare_nodes(FILE *out, const struct model *model, const struct tog
             continue;
         ARRAY_FOR(toggle, lists[i].toggles) {
             uint32_t number = intern_add(&labels, toggle->label, strlen(toggle->label));
-            if (number == spreads.count)
+            if (number >= spreads.count)
                 ARRAY_PUSH(spreads, (struct spread){.label = toggle->label});
             widen(&spreads.items[number], toggle, model->nodes.items[i].pe);
         }

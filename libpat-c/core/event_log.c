@@ -337,7 +337,7 @@ OUT_OF_LINE static bool was_abandoned(const struct event_log *log, uintptr_t her
 
 static void set_start(struct spool_frame *frame, const struct log_entry *entry)
 {
-    if (frame != NULL)
+    if (frame != NULL && entry != NULL)
         frame->start = entry->code == EVENT_ENTER ? entry->tick : 0;
 }
 
@@ -357,7 +357,7 @@ static void release(struct thread *thread, struct event_log *log)
     }
 }
 
-/* ENTRY may be NULL. */
+/* ENTRY may be NULL, and FRAME too. */
 static void write_entry(struct thread *thread, struct event_log *log, const struct log_entry *entry,
                         struct spool_frame *frame)
 {

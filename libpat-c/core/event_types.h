@@ -13,9 +13,9 @@ struct event_name {
 };
 
 /* Takes no lock for a type that exists. NULL if there is no room: the event was then counted as dropped. */
-const struct spool_event_type *event_type_for(const struct event_name *name);
+const struct spool_event_type *event_type_for(const struct event_name *given);
 
-/* Give a user event the label in NAME, and a format. */
-void event_type_label(const struct event_name *name, const char *format, size_t format_length);
+/* Give a user event the label that is GIVEN, and a format. */
+void event_type_label(const struct event_name *given, const char *format, size_t given_length);
 
 #endif

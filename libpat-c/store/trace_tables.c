@@ -234,9 +234,9 @@ static bool link_blocks(struct trace *trace, const struct run *run)
     }
     for (size_t thread = 0; thread < run->threads.count; thread++)
         trace->first_block[thread + 1] += trace->first_block[thread];
-    hsize_t events = (hsize_t)(before.first_event + before.events);
+    hsize_t events = (hsize_t)before.first_event + (hsize_t)before.events;
     return trace->columns[COLUMN_CODE].size == events && trace->columns[COLUMN_DELTA].size == events &&
-           trace->columns[COLUMN_DATA].size == (hsize_t)(before.first_byte + before.bytes);
+           trace->columns[COLUMN_DATA].size == (hsize_t)before.first_byte + (hsize_t)before.bytes;
 }
 
 static const char *open_tables(struct trace *trace, hid_t file, const struct run *run)

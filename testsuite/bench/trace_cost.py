@@ -16,7 +16,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-import h5py
+import h5py  # type: ignore
 from call_cost import build, run
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "corpus"))
@@ -74,7 +74,7 @@ def trace(folder: Path, *command: str, stdin: str = "") -> Trace:
 
 def floors(usages: list[Usage]) -> tuple[float, float]:
     """The floor in nanoseconds, and what a measured call costs more in floors."""
-    floor, plain, measured = map(min, zip(*(map(float, usage.output.split()) for usage in usages)))
+    floor, plain, measured = (min(float(usage.output.split()[i]) for usage in usages) for i in range(3))
     return floor, (measured - plain) / floor
 
 

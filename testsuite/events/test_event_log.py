@@ -344,7 +344,11 @@ def test_a_limit_on_file_size_only_stops_the_log(work):
 def test_half_of_the_disk_stays_free(work):
     nearly_full = """
         #include <sys/vfs.h>
-        int fstatfs(int fd, struct statfs *status) { *status = (struct statfs){.f_bsize = 1, .f_blocks = 9999, .f_bavail = 9999}; return 0; }
+        int fstatfs(int fd, struct statfs *status)
+        {
+            *status = (struct statfs){.f_bsize = 1, .f_blocks = 9999, .f_bavail = 9999};
+            return 0;
+        }
     """
     assert "half of the free space" in work.run(build(work, nearly_full + LOOP), 60000, env=TRACE).stderr
     assert 0 < dropped(work) < 120000
