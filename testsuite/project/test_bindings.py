@@ -59,7 +59,7 @@ def sample(tmp_path_factory):
     """The folder with what the generator makes of sample_api.c."""
     work = Workspace(tmp_path_factory.mktemp("sample"))
     cc = ["gcc", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-Werror", "-I", TOP]
-    generator = [TOP / "libpat-f" / name for name in ("generate.c", "emit_c.c", "emit_fortran.c")]
+    generator = [TOP / "libpat-f" / name for name in ("generate.c", "emit_c.c", "emit_fortran.c", "emit_groups.c")]
     helpers = Path(os.environ["PAT_TEST_BUILD"]) / "rif/.libs/librif.a"
     work.run(*cc, *generator, HERE / "sample_api.c", helpers, "-o", "generate")
     for name in ("bindings.c", "sample.f90", "sample.inc"):

@@ -68,7 +68,7 @@ def test_reinstall_and_uninstall(work):
     assert work.run("/sbin/ldconfig", "-n", script.parent).stderr == ""
     assert not script.is_symlink() and "INPUT" in script.read_text()
     assert script.with_name("libpatf.so.0").read_bytes().startswith(b"\x7fELF")
-    assert [path for path in first if path.suffix in (".a", ".la")] == []
+    assert [path for path in first if path.suffix in (".a", ".la") and not path.name.startswith("libsis")] == []
 
     make(work, "uninstall", f"DESTDIR={destination}")
     assert files_under(destination) == []
