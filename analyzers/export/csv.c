@@ -1,28 +1,6 @@
 #include "analyzers/export/csv.h"
 
-#include "analyzers/text/print.h"
-
-#include <string.h>
-
-/* A spreadsheet would run a cell that starts like a formula, and in some countries it parts cells at semicolons. */
-static void write_text(FILE *out, char separator, const char *raw)
-{
-    char *text = printable(raw);
-    char first = text[strspn(text, " ")];
-    bool is_quoted = separator == ',' ? strpbrk(text, ",\";") != NULL : *text == '"';
-    if (is_quoted)
-        fputc('"', out);
-    if (first != '\0' && strchr("=+-@", first) != NULL)
-        fputc('\'', out);
-    for (const char *next = text; *next != '\0'; next++) {
-        if (*next == '"' && is_quoted)
-            fputc('"', out);
-        fputc_unlocked(*next, out);
-    }
-    if (is_quoted)
-        fputc('"', out);
-    free(text);
-}
+#include "analyzers/export/escape.h"
 
 /* The header if ROW is NULL. */
 static void write_row(FILE *out, char separator, const struct sheet *sheet, const struct sheet_row *row)
@@ -32,7 +10,7 @@ static void write_row(FILE *out, char separator, const struct sheet *sheet, cons
         if (row != NULL && column->is_number)
             fputs(text_string(&row->cells[i]), out);
         else
-            write_text(out, separator, row != NULL ? text_string(&row->cells[i]) : column->title);
+            write_cell_text(out, separator, row != NULL ? text_string(&row->cells[i]) : column->title);
         fputc_unlocked(i + 1 < sheet->columns.count ? separator : '\n', out);
     }
 }

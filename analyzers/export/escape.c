@@ -30,3 +30,23 @@ void add_xml_text(struct text *text, const char *raw)
 {
     add_escaped(text, raw, "&<>\"'", (const char *const[]){"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"});
 }
+
+/* A spreadsheet would run a cell that starts like a formula, and in some countries it parts cells at semicolons. */
+void write_cell_text(FILE *out, char separator, const char *raw)
+{
+    char *text = printable(raw);
+    char first = text[strspn(text, " ")];
+    bool is_quoted = separator == ',' ? strpbrk(text, ",\";") != NULL : *text == '"';
+    if (is_quoted)
+        fputc('"', out);
+    if (first != '\0' && strchr("=+-@", first) != NULL)
+        fputc('\'', out);
+    for (const char *next = text; *next != '\0'; next++) {
+        if (*next == '"' && is_quoted)
+            fputc('"', out);
+        fputc_unlocked(*next, out);
+    }
+    if (is_quoted)
+        fputc('"', out);
+    free(text);
+}

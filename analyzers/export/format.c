@@ -4,6 +4,7 @@
 #include "analyzers/export/json.h"
 #include "analyzers/export/output.h"
 #include "analyzers/export/sis.h"
+#include "analyzers/export/viewers.h"
 #include "analyzers/export/xml.h"
 #include "analyzers/model/suggest.h"
 #include "analyzers/text/report.h"
@@ -33,6 +34,14 @@ static const struct format formats[] = {
     {"xml", FORMAT_TABLE, NULL, "libxml2-dev"},
 #endif
     {"sis", FORMAT_FOLDER | FORMAT_MAY_PRINT | FORMAT_ONE_RUN, export_sis, NULL},
+    {"folded", 0, export_folded, NULL},
+    {"callgrind", 0, export_callgrind, NULL},
+    {"perfetto", FORMAT_EVENTS | FORMAT_ONE_RUN, export_perfetto, NULL},
+#ifdef HAVE_OTF2
+    {"otf2", FORMAT_EVENTS | FORMAT_ONE_RUN | FORMAT_FOLDER, export_otf2, NULL},
+#else
+    {"otf2", FORMAT_EVENTS | FORMAT_ONE_RUN | FORMAT_FOLDER, NULL, "libotf2-trace-dev"},
+#endif
 };
 
 const struct format *format_named(const char *name)

@@ -1,0 +1,41 @@
+#include "analyzers/repository/catalogue.h"
+
+#include <inttypes.h>
+
+static struct value text_or_null(const char *text)
+{
+    return text != NULL ? SQL_TEXT(text) : SQL_NULL;
+}
+
+/* Applications come in the order in which they were first stored, since servers differ in how they sort text. */
+bool catalogue_runs(struct database *database, struct shelf filter, struct answer *runs)
+{
+    return database_ask(
+        database,
+        "SELECT r.id, application, version, experiment_name, started, ranks, threads, elapsed, complete "
+        "FROM pat_filed r JOIN pat_application a ON a.name = r.application "
+        "WHERE application = coalesce($1, application) AND version = coalesce($2, version) "
+        "AND experiment_name = coalesce($3, experiment_name) ORDER BY a.id, coalesce(started, ''), r.id",
+        VALUES(text_or_null(filter.application), text_or_null(filter.version), text_or_null(filter.experiment)), runs);
+}
+
+bool catalogue_require(struct database *database, int64_t run)
+{
+    return database_number(database, "SELECT id FROM pat_run WHERE id = $1", VALUES(SQL_INTEGER(run))) != 0 ||
+           database_fail(database, "it has no run %" PRId64 "; pat_db --list shows those that it has", run);
+}
+
+bool catalogue_tree(struct database *database, int64_t run, struct answer *paths)
+{
+    return database_ask(database,
+                        "SELECT r.label, p.calls, p.time, p.incl_time, p.estimated, p.depth FROM pat_path p "
+                        "JOIN pat_region r ON r.run = p.run AND r.id = p.region WHERE p.run = $1 ORDER BY p.id",
+                        VALUES(SQL_INTEGER(run)), paths);
+}
+
+bool catalogue_region(struct database *database, int64_t run, int64_t region, struct answer *figures)
+{
+    return database_ask(database,
+                        "SELECT label, calls, time, incl_time, estimated FROM pat_region WHERE run = $1 AND id = $2",
+                        VALUES(SQL_INTEGER(run), SQL_INTEGER(region)), figures);
+}

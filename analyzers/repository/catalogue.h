@@ -1,0 +1,38 @@
+/* Questions to a repository. */
+#ifndef PAT_REPOSITORY_CATALOGUE_H
+#define PAT_REPOSITORY_CATALOGUE_H
+
+#include "analyzers/repository/schema.h"
+
+enum run_column {
+    RUN_ID,
+    RUN_APPLICATION,
+    RUN_VERSION,
+    RUN_EXPERIMENT,
+    RUN_STARTED,
+    RUN_RANKS,
+    RUN_THREADS,
+    RUN_ELAPSED,
+    RUN_COMPLETE
+};
+
+/* The runs that FILTER matches, by application and then from the oldest. */
+bool catalogue_runs(struct database *database, struct shelf filter, struct answer *runs);
+
+/* Fail the database unless it has RUN. */
+bool catalogue_require(struct database *database, int64_t run);
+
+enum figure_column {
+    FIGURE_LABEL,
+    FIGURE_CALLS,
+    FIGURE_TIME,
+    FIGURE_INCL_TIME,
+    FIGURE_ESTIMATED, /* 1: the time is; 2: the inclusive time is */
+    FIGURE_DEPTH      /* of a path */
+};
+
+/* A run's call paths, each before those beneath it. */
+bool catalogue_tree(struct database *database, int64_t run, struct answer *paths);
+bool catalogue_region(struct database *database, int64_t run, int64_t region, struct answer *figures);
+
+#endif

@@ -1,0 +1,64 @@
+"""A PostgreSQL server of the tests' own, on loopback."""
+
+import contextlib
+import glob
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+PASSWORD = "s3cret word"
+
+
+def program(name):
+    found = sorted(glob.glob(f"/usr/lib/postgresql/*/bin/{name}")) or [shutil.which(name)]
+    return found[-1] or pytest.skip("no PostgreSQL server; install postgresql")
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.count = Path(folder), 0
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+
+    def manage(self, name, *words):
+        """The server refuses to run as root."""
+        user = dict(user="nobody", group=65534, extra_groups=[]) if os.geteuid() == 0 else {}
+        subprocess.run([program(name), *words], cwd=self.folder, check=True, stdout=subprocess.DEVNULL, **user)
+
+    def start(self):
+        (self.folder / "password").write_text(PASSWORD)
+        self.manage("initdb", "-N", "-E", "UTF8", "--no-locale", "-U", "pat", "-A", "md5", "--pwfile=password", "data")
+        settings = f"-h 127.0.0.1 -p {self.port} -k '' -F -c shared_buffers=16MB"
+        self.manage("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", settings)
+
+    def sql(self, database, text):
+        """The rows, as lists of text."""
+        words = ["-XAtq0", "-v", "ON_ERROR_STOP=1", "-h", "127.0.0.1", "-p", str(self.port), "-U", "pat"]
+        environment = {**os.environ, "PGPASSWORD": PASSWORD, "PGCLIENTENCODING": "UTF8"}
+        output = subprocess.check_output([program("psql"), *words, "-F", "\t", database, "-c", text], env=environment)
+        return [row.split("\t") for row in output.decode().split("\0") if row]
+
+    def new_database(self):
+        self.count += 1
+        self.sql("postgres", f"CREATE DATABASE runs{self.count}")
+        return f"runs{self.count}"
+
+
+@contextlib.contextmanager
+def running_server():
+    program("initdb")
+    with tempfile.TemporaryDirectory() as folder:
+        if os.geteuid() == 0:
+            shutil.chown(folder, "nobody")
+        server = Server(folder)
+        server.start()
+        try:
+            yield server
+        finally:
+            server.manage("pg_ctl", "stop", "-m", "immediate", "-D", "data")
