@@ -89,6 +89,8 @@ static void finish_together(void)
     start = pat_job_tick();
     if (plan.apart > 0)
         bring_data_home();
+    if (plan.clocks > 1)
+        talk_fall_silent();
     pat_job_discount(start);
     pat_job_note_finished();
 }

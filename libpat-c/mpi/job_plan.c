@@ -32,7 +32,8 @@ static void grow_trees(const struct rank_card *cards, int count, int roots, stru
     }
 }
 
-static void plan_clocks(struct rank_card *cards, int count, struct rank_plan *plans)
+/* Returns how many there are. */
+static int plan_clocks(struct rank_card *cards, int count, struct rank_plan *plans)
 {
     qsort(cards, (size_t)count, sizeof *cards, by_clock);
     int leaders = 0;
@@ -44,6 +45,7 @@ static void plan_clocks(struct rank_card *cards, int count, struct rank_plan *pl
     }
     qsort(cards, (size_t)leaders, sizeof *cards, by_rank);
     grow_trees(cards, leaders, 1, plans, offsetof(struct rank_plan, hosts));
+    return leaders;
 }
 
 void job_plan(struct rank_card *cards, struct rank_plan *plans, int count)
@@ -55,9 +57,11 @@ void job_plan(struct rank_card *cards, struct rank_plan *plans, int count)
     for (int i = 0; i < count; i++)
         seated[cards[i].seat]++;
     for (int i = 0; i < count; i++)
-        plans[i] = (struct rank_plan){alone, alone, alone, seated[SEAT_SHARED], seated[SEAT_APART]};
+        plans[i] = (struct rank_plan){alone, alone, alone, .apart = seated[SEAT_APART]};
     qsort(cards, (size_t)count, sizeof *cards, by_seat);
     struct rank_card *measuring = cards + seated[SEAT_NONE];
     grow_trees(measuring, count - seated[SEAT_NONE], seated[SEAT_SHARED], plans, offsetof(struct rank_plan, data));
-    plan_clocks(measuring, count - seated[SEAT_NONE], plans);
+    int clocks = plan_clocks(measuring, count - seated[SEAT_NONE], plans);
+    for (int i = 0; i < count; i++)
+        plans[i].clocks = (uint32_t)clocks;
 }

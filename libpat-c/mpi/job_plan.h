@@ -26,7 +26,7 @@ struct rank_plan {
     struct family hosts;    /* the lowest rank of each clock, with rank 0 at the top */
     struct family fellows;  /* the ranks of one clock, beneath that lowest one */
     struct family data;     /* the ranks that are apart, beneath those that share the run's folder */
-    uint32_t shared, apart; /* of the whole job */
+    uint32_t apart, clocks; /* of the whole job */
 };
 
 /* Fill the COUNT PLANS, in the order of the ranks. CARDS come in that order, and are left in another. */

@@ -9,6 +9,7 @@
 #define USUAL_SPIN 20000U
 #define EAGER_SPIN 300000U
 #define LONGEST_NAP 1000000U
+#define SILENCE 100000000U
 #define PATIENCE 30000000000U
 
 enum {
@@ -56,6 +57,16 @@ void talk_open(void)
         "PAT, the job will hang: link it too, or set PAT_RT_JOIN=0 for all ranks";
     pat_job_warn(text, text);
     await(&request);
+}
+
+/* Over TCP, MPICH before 4.2 hangs in MPI_Finalize if a rank begins to disconnect while its peer still makes progress:
+ * it then goes on to a barrier in which it no longer answers. */
+void talk_fall_silent(void)
+{
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40200000
+    for (uint64_t start = talk_now(); talk_now() - start < SILENCE;)
+        nanosleep(&(struct timespec){.tv_nsec = LONGEST_NAP}, NULL);
+#endif
 }
 
 void talk_close(void)

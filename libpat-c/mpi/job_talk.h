@@ -12,6 +12,9 @@
 void talk_open(void);
 void talk_close(void);
 
+/* Before closing, in a job on several hosts: let the other ranks finish with their last messages too. */
+void talk_fall_silent(void);
+
 /* Returns when RANK has begun to receive, so that nothing piles up there. */
 void talk_send(int rank, const void *bytes, size_t size);
 void talk_receive(int rank, void *bytes, size_t room);
