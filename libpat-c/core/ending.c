@@ -42,13 +42,22 @@ static bool take_charge(sigset_t *signals_before)
     return true;
 }
 
+/* In a job, only the first rank to meet CAUSE does. */
+static void print_open_regions(const char *cause)
+{
+    char with_rank[128];
+    snprintf(with_rank, sizeof with_rank, "rank %u: %s", spool_header->pe, cause);
+    if (notice_is_news(cause))
+        traceback_print(spool_job->world_size > 1 ? with_rank : cause);
+}
+
 static void write_result(enum spool_state state, int code, const char *cause)
 {
     spool_header->code = code;
     RELEASE(spool_header->state, state);
     standstill_keep();
-    if (cause != NULL && notice_is_news(cause))
-        traceback_print(cause);
+    if (cause != NULL)
+        print_open_regions(cause);
     watcher_save_spool();
     if (settings.collect && job_end_elects_me())
         collector_run();
@@ -73,8 +82,7 @@ void ending_by_abort(int code)
     spool_header->code = code;
     RELEASE(spool_header->state, SPOOL_RUNTIME_ERROR);
     watcher_save_spool();
-    if (notice_is_news("MPI_Abort"))
-        traceback_print("MPI_Abort");
+    print_open_regions("MPI_Abort");
     if (settings.collect && spool_job->world_size > 1)
         job_end_explain();
 }

@@ -80,9 +80,10 @@ void job_end_explain(void)
 {
     static bool explained;
     if (!explained)
-        notice("warning: rank %u ended before its job was through, so the data stays in the spool; the analyzers read "
-               "it as it is, or run pat_collect '%s'",
-               spool_header->pe, spool_folder());
+        notice(
+            "warning: the job was cut short, so its data stays in the spool; the analyzers read that as it is, or run "
+            "pat_collect '%s'",
+            spool_folder());
     explained = true;
 }
 

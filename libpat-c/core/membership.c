@@ -11,6 +11,7 @@
 #include "libpat-c/core/runtime.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/watcher.h"
+#include "libpat-c/sample/sampler.h"
 #include "libpat-c/store/spool_writer.h"
 #include "rif/base/hash.h"
 
@@ -42,7 +43,7 @@ void pat_job_propose(struct job_terms *terms)
 }
 
 /* The clock is already running, and the folders are those of this host. */
-static void adopt_settings(const struct settings *given)
+static void adopt_settings(const struct settings *given, const struct thread *thread)
 {
     static struct settings own;
     own = settings;
@@ -54,6 +55,8 @@ static void adopt_settings(const struct settings *given)
         pacing_start(&spool_header->costs, settings.exact);
     if (settings.automatic != own.automatic)
         profilers_start();
+    if (settings.sampler != own.sampler || settings.sample_period != own.sample_period)
+        sampler_follow_settings(own.sampler, thread);
     events_refresh();
 }
 
@@ -89,7 +92,7 @@ enum job_seat pat_job_accept(const struct job_terms *terms, uint32_t rank, uint3
     enum job_seat seat = SEAT_NONE;
     if (thread != NULL) {
         if (rank != 0)
-            adopt_settings(&terms->settings);
+            adopt_settings(&terms->settings, thread);
         storage_lock();
         record_terms(terms, size);
         seat = take_seat(terms->spool, rank);
@@ -211,6 +214,7 @@ void pat_job_withdraw(void)
     if (thread == NULL)
         return;
     job_stage = STAGE_WITHDRAWN;
+    sampler_end();
     storage_lock();
     spool_withdraw();
     storage_unlock();

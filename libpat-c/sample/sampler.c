@@ -102,11 +102,8 @@ static void give_up_signal(void)
         note_signal_in_use();
 }
 
-void sampler_start(void)
+static void start_sampling(void)
 {
-    storage_lock();
-    record = storage_block(BLOCK_PROCESSOR, NULL, sizeof *record);
-    storage_unlock();
     if (record == NULL || settings.sampler == SAMPLER_NONE)
         return;
     if (!claim_signal(on_signal, give_up_signal)) {
@@ -117,6 +114,34 @@ void sampler_start(void)
     tally_supply(FIRST_ROOM);
     tasks_start(record);
     STORE(sampling, true);
+}
+
+void sampler_start(void)
+{
+    storage_lock();
+    record = storage_block(BLOCK_PROCESSOR, NULL, sizeof *record);
+    storage_unlock();
+    start_sampling();
+}
+
+void sampler_follow_settings(enum sampler_choice before, const struct thread *thread)
+{
+    if (before == SAMPLER_NONE) {
+        start_sampling();
+        sampler_begin_thread(thread);
+        sampler_hold();
+        return;
+    }
+    if (!LOAD(sampling))
+        return;
+    if (settings.sampler == SAMPLER_NONE) {
+        sampler_end();
+        STORE(record->samplers, 0);
+    } else {
+        tasks_start_anew();
+    }
+    own_thread_wake(&keeper);
+    sampler_reset();
 }
 
 static uint64_t nanoseconds_of(struct timeval time)

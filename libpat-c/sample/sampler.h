@@ -3,6 +3,7 @@
 #ifndef PAT_SAMPLE_SAMPLER_H
 #define PAT_SAMPLE_SAMPLER_H
 
+#include "libpat-c/core/settings.h"
 #include "libpat-c/core/thread.h"
 
 /* Read PAT_RT_RATE and PAT_RT_SAMPLER into the settings. */
@@ -12,6 +13,9 @@ void sampler_read_settings(void);
 void sampler_start(void);
 void sampler_end(void);
 void sampler_forget(void);
+
+/* Follow a change of the settings from the sampler BEFORE; the samples so far are dropped. THREAD is the caller's. */
+void sampler_follow_settings(enum sampler_choice before, const struct thread *thread);
 
 /* The calling thread has got its first record, or is ending. */
 void sampler_begin_thread(const struct thread *thread);

@@ -27,6 +27,7 @@ struct task {
     pid_t id; /* 0 in a free entry */
     int timer, event;
     bool will_leave;  /* by tasks_leave(); the others have to be found dead */
+    bool is_outdated; /* its event has the period of earlier settings */
     bool wants_event; /* and has not been tried yet */
 };
 
@@ -118,6 +119,21 @@ static struct task *task_for(pid_t id)
     if (!task->wants_event)
         start_timer(task);
     return task;
+}
+
+void tasks_start_anew(void)
+{
+    pthread_mutex_lock(&lock);
+    STORE(record->samplers, 0);
+    tasks_start(record);
+    for (struct task *task = tasks; task < tasks + task_count; task++) {
+        stop_timer(task);
+        task->is_outdated = true;
+        STORE(task->wants_event, !timers_first);
+        if (task->id != 0 && timers_first)
+            start_timer(task);
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 static THREAD_LOCAL struct task *own_task;
@@ -245,7 +261,7 @@ static void give_event(struct task *task)
     pthread_mutex_unlock(&lock);
     int event = open_event(id), cause = errno;
     pthread_mutex_lock(&lock);
-    if (task->id != id) {
+    if (task->id != id || task->is_outdated) {
         if (event != NONE)
             close_event(event);
         return;
@@ -318,6 +334,11 @@ size_t tasks_tend(void)
         search();
     pthread_mutex_lock(&lock);
     for (struct task *task = tasks; task < tasks + task_count && !LOAD(stopped); task++) {
+        if (task->is_outdated && task->event != NONE) {
+            close_event(task->event);
+            task->event = NONE;
+        }
+        task->is_outdated = false;
         if (task->id != 0 && task->event == NONE && LOAD(task->wants_event))
             give_event(task);
         count += task->id != 0;

@@ -15,6 +15,9 @@
 /* Choose the triggers from the settings, and keep RECORD's period and samplers up to date. */
 void tasks_start(struct spool_processor *record);
 
+/* The same after the settings have changed. The old perf events last until the next tasks_tend(). */
+void tasks_start_anew(void);
+
 /* For a thread with probes, at its first and at its end. True if tasks_tend() should come soon. */
 bool tasks_join(void);
 void tasks_leave(void);

@@ -73,13 +73,17 @@ def assert_one_cut_run(work, ranks):
 @pytest.mark.parametrize("fate, ending", [("abort", (1, 5)), ("crash", (2, signal.SIGSEGV)), ("stop", (0, 3))])
 def test_one_rank_ends_the_job(work, mpi, fate, ending):
     program = mpi.build_c(work, FATES)
-    done = mpi.run(work, 3, program, fate, status=None)
+    # Otherwise MPI's own handler takes the crash, and the rank counts as killed.
+    unhandled = {"UCX_ERROR_SIGNALS": "", "OMPI_MCA_opal_signal": ""}
+    done = mpi.run(work, 3, program, fate, status=None, env=unhandled)
     assert done.returncode != 0 and len(warnings(done)) <= 1
     if fate != "abort":  # whose last words the launcher may drop
-        assert "rank 1 ended before its job" in warnings(done)[0]
+        assert "the job was cut short" in warnings(done)[0]
+        assert ("PAT: rank 1: segmentation fault" in done.stderr) == (fate == "crash")
     culprit = assert_one_cut_run(work, 3)[1]
     assert (culprit["ending"], culprit["ending_code"]) == ending
     assert facts(work.path / "exprof.prx", "ended_by") == ({1: "MPI_Abort"} if fate == "abort" else {})
+    assert ("called MPI_Abort with the code 5" in work.run("pat_report").stdout) == (fate == "abort")
 
 
 def kill_job(work, mpi, words, ready, number, whom):
@@ -168,7 +172,7 @@ def test_missing_ranks_are_named(work):
         (spool / f"{rank}.process").unlink()
     (spool / "6.process").write_bytes(b"")
     assert work.figures("pe", "calls").keys() == {"1", "2", "7", "8", "9", "10"}
-    for command in (["pat_report"], ["ctool", "-p"], ["xtool", "-p"]):
+    for command in (["pat_report"], ["ctool", "-p"], ["xtool", "-p"], ["pat_report", "-f", "csv"]):
         done = work.run(*command)
         assert "0,3-6,11" in (done.stdout + done.stderr).replace(", ", ",")
 

@@ -15,12 +15,11 @@ from support.mpi import ENVIRONMENT
 SCRIPT = Path(__file__).with_name("three_hosts.sh")
 UNSHARE = ["unshare", "--map-root-user", "--net", "--mount", "--uts", "--pid", "--mount-proc", "--fork", "--kill-child"]
 SKEWS = dict(alpha="0,0", beta="3000000,200000", gamma="-7000000,-200000")
+# MPICH starts its ranks over the network, but keeps to shared memory: over TCP, 4.0 can hang in MPI_Finalize by itself.
 NETWORK = dict(
     HYDRA_LAUNCHER="rsh",
     HYDRA_LAUNCHER_EXEC=str(SCRIPT),
     HYDRA_IFACE="eth0",
-    UCX_TLS="self,tcp",
-    UCX_NET_DEVICES="eth0",
     OMPI_MCA_plm="rsh",
     OMPI_MCA_plm_rsh_agent=str(SCRIPT),
     OMPI_MCA_plm_rsh_no_tree_spawn="1",

@@ -5,6 +5,7 @@ import tempfile
 
 import pytest
 
+from support.events import read_events
 from support.jobs import facts, processes, warnings
 
 PROGRAM = r"""
@@ -73,6 +74,28 @@ def test_all_ranks_get_the_settings_and_the_folder_of_rank_0(work, mpi, program)
     mpi.run(work, 1, "env", "PAT_RT_EXPFILE_NAME=first", program, ":", "-n", 2, *second)
     assert data_in(work) == ["first.prc", "first.pre", "first.prx", "other"] and data_in(work, "other") == []
     assert work.calls()["WORK"] == work.calls()["AFTER"] == 3
+
+
+@pytest.mark.parametrize("own", ["PAT_RT_RATE=500000", "PAT_RT_SAMPLER=none"])
+def test_all_ranks_sample_and_trace_as_rank_0_does(work, mpi, own):
+    text = r"""
+        int main(void)
+        {
+            MPI_Init(NULL, NULL);
+            start("BUSY");
+            for (clock_t before = clock(); clock() - before < CLOCKS_PER_SEC / 5;)
+                for (volatile int i = 0; i < 100000; i++)
+                    ;
+            end("BUSY");
+            MPI_Finalize();
+        }
+    """
+    program = mpi.build_c(work, text)
+    mpi.run(work, 1, "env", "PAT_RT_RATE=5000", "EXPROF_SWITCHES=xce", program, ":", "-n", 1, "env", own, program)
+    result = work.path / "exprof.prx"
+    first, second = processes(result)
+    assert first["sample_period"] == second["sample_period"] and work.figures("pe", "samples")["1"] > 5
+    assert ("enter", "BUSY") in [event[1:] for event in read_events(result)[1, 0]]
 
 
 def test_a_spool_on_another_file_system_joins_too(work, mpi, program, other_file_system):
