@@ -13,12 +13,18 @@ from support.mpi import configured  # noqa: E402
 from support.workspace import PREFIX, Workspace  # noqa: E402
 
 
-def pytest_configure():
+def pytest_configure(config):
+    config.addinivalue_line("markers", "mpi: runs the MPI that PAT was configured for")
     for name in [name for name in os.environ if name.startswith(("PAT_RT_", "EXPROF_", "OMP_"))]:
         del os.environ[name]
     for name, folder in dict(PATH="bin", LIBRARY_PATH="lib", LD_LIBRARY_PATH="lib", CPATH="include").items():
         os.environ[name] = os.pathsep.join(filter(None, [str(PREFIX / folder), os.environ.get(name)]))
     os.environ.update(PAT_STRICT="1", OMP_WAIT_POLICY="passive")
+
+
+def pytest_itemcollected(item):
+    if "mpi" in item.fixturenames:
+        item.add_marker("mpi")
 
 
 @pytest.fixture

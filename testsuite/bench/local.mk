@@ -1,9 +1,10 @@
 # make bench BENCHMARKS=call_cost runs one. Nothing else should run meanwhile.
-BENCHMARKS = call_cost trace_cost fadapt_speed job_scale io_cost
+BENCHMARKS = call_cost mpi_cost trace_cost fadapt_speed job_scale io_cost
 
 STAGED_PATHS = PATH='$(STAGE)$(bindir)':"$$PATH" LIBRARY_PATH='$(STAGE)$(libdir)' LD_LIBRARY_PATH='$(STAGE)$(libdir)'
 
 .PHONY: bench
 bench: stage
 	@for name in $(BENCHMARKS); do \
-	  $(STAGED_PATHS) $(PYTHON) -B '$(abs_top_srcdir)/testsuite/bench/'$$name.py && echo || exit; done
+	  $(STAGED_PATHS) MPIFC='$(MPIFC)' MPI_FAMILY='$(MPI_FAMILY)' \
+	    $(PYTHON) -B '$(abs_top_srcdir)/testsuite/bench/'$$name.py && echo || exit; done

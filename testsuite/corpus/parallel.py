@@ -4,6 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
+from balance import check_balance
 from trial import Failure, Package, Trial, require
 
 MPIF90, MPICC = "mpif90.mpich", "mpicc.mpich"
@@ -21,9 +22,12 @@ def check_mumps(trial: Trial) -> str:
     output = trial.run(*launch, "./dsimpletest", cwd="examples", stdin=trial.folder / "examples/input_simpletest_real")
     solution = [round(float(word), 9) for word in output.partition("Solution is")[2].split()[:5]]
     require(solution == [1, 2, 3, 4, 5], f"dsimpletest finds the solution {solution}")
+    sent = check_balance(trial, "dsimpletest", "examples")
     output = trial.run(*launch, "./c_example", cwd="examples")
     require(re.search(r"Solution is : \( *1\.00 +2\.00\)", output) is not None, f"c_example prints {output}")
-    return "dsimpletest and c_example solve their systems on 2 ranks"
+    sent += check_balance(trial, "c_example", "examples")
+    require(sent > 0, "the results hold no messages")
+    return f"dsimpletest and c_example solve their systems on 2 ranks; all {sent:,} bytes sent are received"
 
 
 def prepare_mpich(trial: Trial) -> None:
@@ -44,7 +48,8 @@ def clients_in(folder: Path) -> list[list[Path]]:
     return [group for group in groups if all(map(Path.exists, group)) and any(path.suffix != ".c" for path in group)]
 
 
-def try_client(trial: Trial, top: Path, sources: list[Path]) -> None:
+def try_client(trial: Trial, top: Path, sources: list[Path]) -> int:
+    """Returns the bytes that it has sent."""
     folder = sources[0].parent
     binding = folder.parent.name
     if not (trial.folder / f"{binding}.o").exists():
@@ -56,9 +61,13 @@ def try_client(trial: Trial, top: Path, sources: list[Path]) -> None:
     flags = ["-O0", "-fcray-pointer", f"-I{folder.parent}/attr"]
     trial.build(*trial.fc(MPIF90), *flags, *inputs, f"{binding}.o", "-o", "client")
     # These need a name server, or processes that Debian's MPICH cannot start.
-    if folder.name != "spawn":
-        output = trial.run(*ON_TWO_RANKS, "./client", seconds=30)
-        require("no errors" in output.lower(), f"{sources[0]} prints: {output}")
+    if folder.name == "spawn":
+        return 0
+    output = trial.run(*ON_TWO_RANKS, "./client", seconds=30)
+    require("no errors" in output.lower(), f"{sources[0]} prints: {output}")
+    sent = check_balance(trial, str(sources[0]))
+    trial.take_calls()
+    return sent
 
 
 def works_without_pat(trial: Trial, sources: list[Path]) -> bool:
@@ -74,10 +83,10 @@ def check_mpich(trial: Trial) -> str:
     clients = [
         group for listing in sorted(trial.folder.glob("f*/*/Makefile.am")) for group in clients_in(listing.parent)
     ]
-    passed = built = 0
+    passed = built = sent = 0
     for sources in clients:
         try:
-            try_client(trial, trial.folder, sources)
+            sent += try_client(trial, trial.folder, sources)
         except Failure:
             if works_without_pat(trial, sources):
                 raise
@@ -86,7 +95,9 @@ def check_mpich(trial: Trial) -> str:
         passed += sources[0].parent.name != "spawn"
     require(2 * passed > len(clients), f"only {passed} of {len(clients)} clients work, with or without PAT")
     unfit = len(clients) - built
-    return f"{passed} clients pass on 2 ranks, {built - passed} are only built, {unfit} fail also without PAT"
+    require(sent > 0, "the results hold no messages")
+    verdict = f"{passed} clients pass on 2 ranks, {built - passed} are only built, {unfit} fail also without PAT"
+    return f"{verdict}; all {sent:,} bytes sent are received"
 
 
 MUMPS_NEEDS = ("libmpich-dev", "libscalapack-mpich-dev", "liblapack-dev")

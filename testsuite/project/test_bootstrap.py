@@ -31,6 +31,27 @@ def test_check_ends_with_the_count_and_fails_on_any_fault(work, bootstrap, lint_
     assert bootstrap("check", status=1 if lint_status or failures else 0).stdout.splitlines()[-1] == count
 
 
+def test_check_also_runs_the_mpi_tests_in_a_build_for_open_mpi(work, bootstrap):
+    script(work, "configure", 'mkdir -p libpat-c/mpi; echo mpich >libpat-c/mpi/choice; echo "$@" >options')
+    script(work, "tools/mpicc.openmpi", "")
+    second = "grep -q openmpi options && { echo 2 passed, 1 failed, 1 skipped; exit 1; }"
+    script(work, "tools/make", f'[ "$2" != check ] || {{ {second}; echo 7 passed, 0 failed; }}')
+    lines = bootstrap("check", status=1).stdout.splitlines()
+    assert lines[-2:] == ["bootstrap: failed: tests with Open MPI", "9 passed, 1 failed, 1 skipped"]
+
+
+def test_installing_open_mpi_keeps_the_default_mpi(work, bootstrap):
+    state = work.write("selections", "mpirun auto /usr/bin/mpirun.mpich\n")
+    script(work, "tools/make", "echo 7 passed, 0 failed")
+    script(work, "tools/dpkg-query", 'case "$*" in *openmpi*) exit 1 ;; *) echo installed ;; esac')
+    script(work, "tools/apt-get", f"echo mpirun auto /usr/bin/mpirun.openmpi >{state}")
+    script(
+        work, "tools/update-alternatives", f"if [ $1 = --set ]; then echo $2 manual $3 >{state}; else cat {state}; fi"
+    )
+    bootstrap("check")
+    assert state.read_text() == "mpirun manual /usr/bin/mpirun.mpich\n"
+
+
 def test_install_is_quiet_and_ends_with_the_line_to_source(work, bootstrap):
     output = bootstrap("install").stdout
     assert "chatter" not in output
