@@ -22,6 +22,7 @@ bool export_folded(const struct export_job *job)
     export_call_tree(job, &tree);
     struct text stack = {0};
     ARRAY(size_t) ends = {0}; /* of the stack's frames */
+    ARRAY_RESERVE(ends, 1);
     /* Rounding the running sum, not each line, keeps the total where thousands of paths take under a microsecond. */
     double sum = 0, written = 0;
     ARRAY_FOR(row, tree.rows) {

@@ -73,6 +73,7 @@ static void store_regions(struct storing *storing)
 static void store_paths(struct storing *storing, const struct pivot *tree)
 {
     ARRAY(uint32_t) above = {0};
+    ARRAY_RESERVE(above, 1);
     database_start_rows(storing->database, "pat_path", 9);
     ARRAY_FOR(row, tree->rows) {
         above.count = pivot_depth(tree, row, 0);

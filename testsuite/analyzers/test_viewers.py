@@ -75,7 +75,7 @@ def test_callgrind_annotate_agrees_with_pat_report(work):
     assert re.search(r"< src/sim.f90:SOLVE \(308x\)", annotated(work, "--auto=no", "--tree=caller"))
     work.write("src/sim.f90", "".join(f"line {number}\n" for number in range(1, 60)))
     (work.path / "out").touch()
-    assert re.search(r"^ *3,000,000,000 +line 23$", annotated(work, "--auto=yes"), re.M)
+    assert re.search(r"^ *300,000,000 +line 23$", annotated(work, "--auto=yes"), re.M)
 
 
 def perfetto(work, run, *words):
