@@ -285,6 +285,7 @@ void traffic_sum(struct traffic *traffic, struct traffic_index *index, const str
 {
     *traffic = (struct traffic){0};
     struct summing sum = {.traffic = traffic, .index = index, .run = &index->model->run};
+    ARRAY_RESERVE(sum.shares, 1);
     for (size_t i = 0; i < count; i++)
         add_node(&sum, &nodes[i]);
     ARRAY_FOR(routine, traffic->routines) {
