@@ -32,6 +32,9 @@ HOT_INLINE enum c_call_role role_of(int fd, const void *caller)
         return CALL_IGNORED;
     if (range_holds(&interception.fortran, caller))
         return CALL_OF_FORTRAN;
+    if (unlikely(io_state.current.call.open != NULL) && io_state.current.is_statement &&
+        range_holds(&interception.earlier, caller))
+        return CALL_OF_FORTRAN;
     if (unlikely(saw_vfork_child) && !changes_own_descriptors())
         return CALL_IGNORED;
     if (unlikely(thread_own == NULL) && !is_programs_thread(caller))

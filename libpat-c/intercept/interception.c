@@ -71,10 +71,10 @@ void *find_hidden(const char *name)
     return found;
 }
 
-/* MPI has threads of its own, which never run the program's code. */
+/* MPI has threads of its own, which never run the program's code; and so has PAT. */
 bool is_programs_thread(const void *caller)
 {
-    return !has_mpi || range_holds(&program, caller);
+    return !range_holds(&interception.earlier, caller) && (!has_mpi || range_holds(&program, caller));
 }
 
 bool is_own_process(void)
@@ -99,6 +99,9 @@ void interception_start(void)
     has_mpi = find_hidden("PMPI_Init") != NULL;
     program = code_range_of((const void *)getauxval(AT_ENTRY));
     interception.own = code_range_of(&interception);
+    const void *first_write = dlsym(RTLD_DEFAULT, "write");
+    if (!range_holds(&interception.own, first_write))
+        interception.earlier = code_range_of(first_write);
     dl_iterate_phdr(match_own_mpi, &interception.own_mpi);
     fortran_start();
     bool *is_live = flag_for_this_process();

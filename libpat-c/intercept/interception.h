@@ -15,6 +15,8 @@ struct code_range {
 struct interception {
     bool *is_live; /* from the run's start to the destructors, and never in a child that has its own memory */
     struct code_range own, own_mpi, fortran;
+    struct code_range
+        earlier; /* a library, such as a sanitizer's, that wraps our wrappers and so hides their callers */
 };
 
 extern INTERNAL struct interception interception;

@@ -292,6 +292,21 @@ def test_a_static_libgfortran_is_left_to_itself(work):
     assert io_rows(work)["MAIN/write", "a"] == (1, 0, 13)
 
 
+def test_bytes_are_counted_once_beneath_another_wrapper_of_write(work):
+    wrapper = """
+        #include <dlfcn.h>
+        volatile long total;
+        long write(int fd, void *data, long size) {
+            long done = ((long (*)(int, void *, long))dlsym(RTLD_NEXT, "write"))(fd, data, size);
+            return total += done, done;
+        }
+    """
+    work.run("gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", work.write("spy.c", wrapper), "-o", "spy.so")
+    source = "program main\nopen (10, file='a')\nwrite (10, *) 1\nclose (10)\nprint *, 1\nend\n"
+    work.run(work.build(work.write("main.f90", source)), env={"LD_PRELOAD": str(work.path / "spy.so")})
+    assert bytes_by_file(work) == {"a": 13, "stdout": 13}
+
+
 def test_fortran_that_a_c_program_loads_later(work):
     work.write("part.f90", "subroutine part() bind(c)\nprint '(a)', 'abc'\nend\n")
     work.run("gfortran", "-shared", "-fPIC", "part.f90", "-o", "part.so")
