@@ -26,7 +26,8 @@ class Traffic:
     def __init__(self, result):
         paths, pes = path_names(result), pes_of_threads(result)
         files = [row["name"].decode() for row in rows(result, "io_files")]
-        self.messages, self.io = rows(result, "messages"), rows(result, "io")
+        self.messages = rows(result, "messages")
+        self.io = [row for row in rows(result, "io") if paths[row["path"]].split("/")[-1].startswith("MPI_")]
         self.losses = [row["cause"].decode() for row in rows(result, "losses")]
         members = [row["pe"] for row in rows(result, "members")]
         self.member_rows, self.communicators = len(members), {row["id"]: row for row in rows(result, "communicators")}
