@@ -27,6 +27,7 @@ analyzers_libanalyzers_la_SOURCES = \
 	analyzers/text/ranking.c analyzers/text/ranking.h \
 	analyzers/text/routine.c analyzers/text/routine.h \
 	analyzers/text/sample_cells.c analyzers/text/sample_cells.h \
+	analyzers/text/switches.c analyzers/text/switches.h \
 	analyzers/text/table.c analyzers/text/table.h \
 	analyzers/text/toggle_table.c analyzers/text/toggle_table.h
 

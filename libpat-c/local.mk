@@ -1,4 +1,4 @@
-include_HEADERS += libpat-c/include/expm.h
+include_HEADERS += libpat-c/include/expm.h libpat-c/include/pat_api.h
 
 lib_LTLIBRARIES += libpat-c/libpat.la
 libpat_c_libpat_la_CPPFLAGS = $(AM_CPPFLAGS) -DPAT_BINDIR='"$(bindir)"'
@@ -7,17 +7,20 @@ libpat_c_libpat_la_CFLAGS = $(AM_CFLAGS) -pthread
 libpat_c_libpat_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now
 libpat_c_libpat_la_LIBADD = -ldl
 libpat_c_libpat_la_SOURCES = \
+	libpat-c/api/craypat.c \
 	libpat-c/api/dalib.c \
 	libpat-c/api/fortran_name.h \
 	libpat-c/api/function_hooks.c \
 	libpat-c/api/ipsc.c \
 	libpat-c/api/libc_signals.c \
+	libpat-c/core/by_hand.c libpat-c/core/by_hand.h \
 	libpat-c/core/calibrate.c libpat-c/core/calibrate.h \
 	libpat-c/core/calls.c libpat-c/core/calls.h \
 	libpat-c/core/clock.c libpat-c/core/clock.h \
 	libpat-c/core/collector.c libpat-c/core/collector.h \
 	libpat-c/core/compiler.h \
 	libpat-c/core/destination.c libpat-c/core/destination.h \
+	libpat-c/core/dumps.c libpat-c/core/dumps.h \
 	libpat-c/core/ending.c libpat-c/core/ending.h \
 	libpat-c/core/event_file.c libpat-c/core/event_file.h \
 	libpat-c/core/event_log.c libpat-c/core/event_log.h \
@@ -30,11 +33,13 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/library_calls.c libpat-c/core/library_calls.h \
 	libpat-c/core/literals.c libpat-c/core/literals.h \
 	libpat-c/core/membership.c libpat-c/core/membership.h \
+	libpat-c/core/modes.c libpat-c/core/modes.h \
 	libpat-c/core/nodes.c libpat-c/core/nodes.h \
 	libpat-c/core/notice.c libpat-c/core/notice.h \
 	libpat-c/core/pacing.c libpat-c/core/pacing.h \
 	libpat-c/core/probe.c libpat-c/core/probe.h \
 	libpat-c/core/profilers.c libpat-c/core/profilers.h \
+	libpat-c/core/recall.c libpat-c/core/recall.h \
 	libpat-c/core/recursion.c libpat-c/core/recursion.h \
 	libpat-c/core/regions.c libpat-c/core/regions.h \
 	libpat-c/core/runtime.c libpat-c/core/runtime.h \
@@ -42,12 +47,14 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/signals.c libpat-c/core/signals.h \
 	libpat-c/core/standstill.c libpat-c/core/standstill.h \
 	libpat-c/core/storage.c libpat-c/core/storage.h \
+	libpat-c/core/suppression.c libpat-c/core/suppression.h \
 	libpat-c/core/team.c libpat-c/core/team.h \
 	libpat-c/core/thread.c libpat-c/core/thread.h \
 	libpat-c/core/together.c libpat-c/core/together.h \
 	libpat-c/core/toggles.c libpat-c/core/toggles.h \
 	libpat-c/core/traceback.c libpat-c/core/traceback.h \
 	libpat-c/core/transfers.c libpat-c/core/transfers.h \
+	libpat-c/core/twins.c libpat-c/core/twins.h \
 	libpat-c/core/watcher.c libpat-c/core/watcher.h \
 	libpat-c/store/spool_format.h \
 	libpat-c/store/spool_parcel.c libpat-c/store/spool_parcel.h \

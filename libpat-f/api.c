@@ -3,10 +3,12 @@
 
 #include "rif/base/memory.h"
 
+extern const struct interface craypat_interface;
 extern const struct interface ipsc_interface;
 extern const struct interface sis_interface;
 
 const struct interface *const interfaces[] = {
+    &craypat_interface,
     &ipsc_interface,
     &sis_interface,
 };

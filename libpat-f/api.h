@@ -10,12 +10,14 @@ enum argument_type {
     ARGUMENT_INTEGER4,  /* INTEGER*4: int */
     ARGUMENT_STRING,    /* CHARACTER of any length: const char *, without trailing blanks, valid during the call */
     ARGUMENT_WORKSPACE, /* an INTEGER array: void *, since the size of its elements depends on the caller's flags */
+    ARGUMENT_VALUES,    /* an INTEGER*4 array that is only read: const int * */
     ARGUMENT_TOGGLE,    /* INTEGER(16): ETOGGLE * */
     ARGUMENT_PROCEDURE, /* an EXTERNAL name: void (*)(void) */
 };
 
 enum result_type {
     RESULT_NONE,   /* a subroutine; what the C function returns is dropped */
+    RESULT_STATUS, /* a subroutine that returns it in one more argument, INTEGER*4 istat */
     RESULT_INTEGER /* an INTEGER function */
 };
 
@@ -30,7 +32,7 @@ struct argument {
 
 struct routine {
     const char *name;     /* in Fortran, in lower case */
-    const char *function; /* in C; it takes the same arguments, keeps errno and never aborts */
+    const char *function; /* in C; it takes the same arguments, keeps errno and never aborts. NULL does nothing */
     enum result_type result;
     struct argument arguments[MAX_ARGUMENTS + 1]; /* up to the first without a name */
     const char *purpose;

@@ -17,6 +17,7 @@ static const struct {
     [ARGUMENT_INTEGER4] = {{"const int *", ""}, {"*", ""}},
     [ARGUMENT_STRING] = {{"const char *", ""}, {"", "_copy.text"}},
     [ARGUMENT_WORKSPACE] = {{"void *", ""}, {"", ""}},
+    [ARGUMENT_VALUES] = {{"const int *", ""}, {"", ""}},
     [ARGUMENT_TOGGLE] = {{"ETOGGLE *", ""}, {"", ""}},
     [ARGUMENT_PROCEDURE] = {{"void (*", ")(void)"}, {"", ""}},
 };
@@ -32,6 +33,8 @@ static void print_signature(const struct routine *routine, const char *suffix)
     printf("%s %s%s(", routine->result == RESULT_INTEGER ? "int64_t" : "void", routine->name, suffix);
     FOR_ARGUMENTS(argument, routine)
         print_argument(routine, argument, c_forms[argument->type].parameter);
+    if (routine->result == RESULT_STATUS)
+        fputs(", int *istat", stdout);
     FOR_ARGUMENTS(argument, routine)
         if (argument->type == ARGUMENT_STRING)
             printf(", size_t %s_length", argument->name);
@@ -40,6 +43,13 @@ static void print_signature(const struct routine *routine, const char *suffix)
 
 static void print_body(const struct routine *routine)
 {
+    if (routine->function == NULL) {
+        puts("\n{");
+        FOR_ARGUMENTS(argument, routine)
+            printf("    (void)%s;\n", argument->name);
+        puts("}");
+        return;
+    }
     bool returns = routine->result == RESULT_INTEGER;
     puts("\n{");
     FOR_ARGUMENTS(argument, routine) {
@@ -48,7 +58,11 @@ static void print_body(const struct routine *routine)
             printf("    struct c_string %s_copy;\n    c_string_from(&%s_copy, %s, %s_length);\n", name, name, name,
                    name);
     }
-    printf("    %s%s(", returns ? "int64_t returned = " : "", routine->function);
+    printf("    %s%s(",
+           returns                            ? "int64_t returned = "
+           : routine->result == RESULT_STATUS ? "*istat = "
+                                              : "",
+           routine->function);
     FOR_ARGUMENTS(argument, routine)
         print_argument(routine, argument, c_forms[argument->type].value);
     puts(");");
@@ -72,7 +86,7 @@ static void print_binding(const struct routine *routine)
     print_signature(routine, "_");
     print_body(routine);
     /* For -fno-underscoring, unless the bare name is the C function's. */
-    if (strcmp(routine->name, routine->function) != 0)
+    if (routine->function == NULL || strcmp(routine->name, routine->function) != 0)
         print_alias(routine, "");
     /* For -fsecond-underscore and -ff2c. */
     if (strchr(routine->name, '_') != NULL)

@@ -7,18 +7,20 @@ static const char *const declarations[] = {
     [ARGUMENT_INTEGER4] = "integer(selected_int_kind(9)), intent(in)",
     [ARGUMENT_STRING] = "character(len=*), intent(in)",
     [ARGUMENT_WORKSPACE] = "integer, dimension(*)",
+    [ARGUMENT_VALUES] = "integer(selected_int_kind(9)), dimension(*), intent(in)",
     [ARGUMENT_TOGGLE] = "integer, dimension(16), intent(inout)",
     [ARGUMENT_PROCEDURE] = "external",
 };
 
 static void print_interface_body(const struct routine *routine)
 {
-    const char *unit = routine->result == RESULT_NONE ? "subroutine" : "function";
+    const char *unit = routine->result == RESULT_INTEGER ? "function" : "subroutine";
     printf("\n    ! %s\n", routine->purpose);
     printf("    %s%s %s(", routine->result == RESULT_INTEGER ? "integer " : "", unit, routine->name);
     FOR_ARGUMENTS(argument, routine)
         printf("%s%s", argument == routine->arguments ? "" : ", ", argument->name);
-    puts(")");
+    puts(routine->result == RESULT_STATUS ? ", istat)\n      integer(selected_int_kind(9)), intent(out) :: istat"
+                                          : ")");
     FOR_ARGUMENTS(argument, routine)
         printf("      %s :: %s\n", declarations[argument->type], argument->name);
     printf("    end %s %s\n", unit, routine->name);

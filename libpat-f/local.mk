@@ -4,11 +4,13 @@ libpat_f_generate_SOURCES = \
 	libpat-f/api.c libpat-f/api.h \
 	libpat-f/emit.h libpat-f/emit_c.c libpat-f/emit_fortran.c \
 	libpat-f/generate.c
-libpat_f_generate_SOURCES += libpat-f/ipsc.c
+libpat_f_generate_SOURCES += libpat-f/craypat.c libpat-f/ipsc.c
 
 # Modules are installed as source too: a .mod file serves one compiler version and one size of INTEGER only.
 FORTRAN_INTERFACES = libpat-f/pat_ipsc.f90 libpat-f/pat_ipsc.inc
 include libpat-f/sis.mk
+FORTRAN_INTERFACES += libpat-f/pat_api.f90 libpat-f/pat_api.inc
+include_HEADERS += libpat-f/pat_apif.inc
 nodist_include_HEADERS += $(FORTRAN_INTERFACES)
 CLEANFILES += libpat-f/bindings.c $(FORTRAN_INTERFACES)
 

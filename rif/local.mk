@@ -13,7 +13,7 @@ rif_librif_la_SOURCES = \
 	rif/base/usage.c rif/base/usage.h \
 	rif/filter.h rif/filter_match.c rif/filter_read.c rif/filter_words.c rif/filter_words.h \
 	rif/format.h rif/read.c rif/write.c \
-	rif/kind.h \
+	rif/kind.h rif/mperf_symbols.h \
 	rif/lock.c rif/lock.h \
 	rif/rif.c rif/rif.h \
 	rif/table.c rif/table.h

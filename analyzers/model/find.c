@@ -1,6 +1,7 @@
 #include "analyzers/model/find.h"
 
 #include "libpat-c/store/destination.h"
+#include "libpat-c/store/profiler_facts.h"
 #include "libpat-c/store/result.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
@@ -87,7 +88,7 @@ static void keep_better(struct candidate *kept, struct candidate candidate)
 
 static void weigh_run(struct search *search, char *path, const struct run *run, bool is_spool)
 {
-    int finality = run_is_running(run) ? is_spool : 2;
+    int finality = run_is_dump(run) ? -1 : run_is_running(run) ? is_spool : 2;
     ARRAY_FOR(process, run->processes) {
         if ((search->program != NULL && !names_program(search->program, process->program)) ||
             (search->started_in != NULL && !is_same_place(search->started_in, process->folder)))

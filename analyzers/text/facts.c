@@ -3,6 +3,8 @@
 #include "analyzers/model/fold.h"
 #include "analyzers/model/ranks.h"
 #include "analyzers/text/print.h"
+#include "analyzers/text/switches.h"
+#include "libpat-c/store/profiler_facts.h"
 #include "libpat-c/store/spool.h"
 
 #include <inttypes.h>
@@ -223,10 +225,12 @@ void print_scope_facts(FILE *out, const struct model *model, struct scope scope,
     print_times(out, model, scope);
     char *ending = describe_ending(model);
     bool is_complete = run_is_complete(&model->run);
-    PRINT_FACT(out, "Ending", "%s%s", is_complete ? "" : "incomplete: ", ending);
+    if (!run_is_dump(&model->run))
+        PRINT_FACT(out, "Ending", "%s%s", is_complete ? "" : "incomplete: ", ending);
     free(ending);
     if (!is_complete)
         print_open_paths(out, model);
+    print_switches(out, &model->run);
     tell_losses(out, &model->run);
 }
 

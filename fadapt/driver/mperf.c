@@ -3,11 +3,16 @@
 #include "rif/base/memory.h"
 #include "rif/base/message.h"
 #include "rif/base/text.h"
+#include "rif/mperf_symbols.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const names[MPERF_PROFILER_COUNT] = {"prof", "comm", "event"};
+#define SETTING_VARIABLE "PAT_WRAPPER_MPERF"
+
+static const char *const names[] = {[MPERF_PROF] = "prof", [MPERF_COMM] = "comm", [MPERF_EVENT] = "event"};
 
 static bool skip(const char **at, const char *expected)
 {
@@ -22,24 +27,24 @@ static bool read_is_automatic(const char **at)
     return skip(at, "=auto") || !skip(at, "=manual");
 }
 
-static bool read_profiler(struct mperf *setting, const char **at)
+static bool read_profiler(unsigned *setting, const char **at)
 {
-    for (int profiler = 0; profiler < MPERF_PROFILER_COUNT; profiler++) {
+    for (unsigned profiler = MPERF_PROF; profiler <= MPERF_EVENT; profiler *= 2) {
         if (skip(at, names[profiler])) {
-            setting->automatic[profiler] = read_is_automatic(at);
-            setting->trace |= profiler == MPERF_EVENT;
+            *setting = read_is_automatic(at) ? *setting | profiler : *setting & ~profiler;
+            *setting |= profiler == MPERF_EVENT ? MPERF_TRACE : 0;
             return true;
         }
     }
     return false;
 }
 
-static bool read_setting(struct mperf *setting, const char *text)
+static bool read_setting(unsigned *setting, const char *text)
 {
     const char *at = text;
     bool automatic = read_is_automatic(&at);
     if (*at == '\0') {
-        *setting = (struct mperf){.given = true, .trace = true, .automatic = {automatic, automatic, automatic}};
+        *setting = automatic ? MPERF_ALL : MPERF_ALL & ~MPERF_PROFILERS;
         return true;
     }
     at = text;
@@ -49,9 +54,9 @@ static bool read_setting(struct mperf *setting, const char *text)
     return *at == '\0';
 }
 
-void mperf_read(struct mperf *setting, const char *word)
+void mperf_read(unsigned *setting, const char *word)
 {
-    setting->given = true;
+    *setting |= MPERF_GIVEN;
     if (read_setting(setting, word + strlen("-Mperf")))
         return;
     report_error("cannot read %s; write -Mperf, -Mperf=auto, -Mperf=manual, or a list of prof, comm and event such as "
@@ -60,18 +65,34 @@ void mperf_read(struct mperf *setting, const char *word)
     exit(STATUS_USAGE);
 }
 
-void mperf_warn(const struct mperf *setting)
+void mperf_add_to_link(unsigned setting, word_list *command)
 {
-    if (!setting->given)
-        return;
-    struct text unmet = {0};
-    for (int profiler = 0; profiler < MPERF_PROFILER_COUNT; profiler++)
-        if (!setting->automatic[profiler])
-            text_printf(&unmet, "%s%s", unmet.length ? ", " : "turn off profilers (", names[profiler]);
-    if (unmet.length > 0)
-        text_add_string(&unmet, setting->trace ? ") or " : ")");
-    if (setting->trace)
-        text_add_string(&unmet, "record a trace");
-    report_warning("-Mperf: this release cannot %s; the program is profiled as without -Mperf", text_string(&unmet));
-    text_free(&unmet);
+    if (setting != 0)
+        WORDS_ADD(command, xasprintf("-Wl,--defsym=" MPERF_LINKED_SYMBOL "=%u", setting));
+}
+
+void mperf_tell_passes(unsigned setting)
+{
+    setenv(SETTING_VARIABLE, xasprintf("%u", setting), true);
+}
+
+static void print_symbols(FILE *file, unsigned setting)
+{
+#define X(flag, number, symbol)                                                                                        \
+    if (setting & (flag))                                                                                              \
+        fputs("\t.weak " #symbol "\n\t.set " #symbol ", 1\n", file);
+    MPERF_FLAGS(X)
+#undef X
+}
+
+bool mperf_add_to_assembly(const char *output)
+{
+    const char *value = getenv(SETTING_VARIABLE);
+    long long setting = 0;
+    if (value == NULL || !parse_integer(value, 1, MPERF_ALL, &setting))
+        return true;
+    FILE *file = strcmp(output, "-") == 0 ? stdout : fopen(output, "a");
+    if (file != NULL)
+        print_symbols(file, (unsigned)setting);
+    return (file != NULL && fclose(file) == 0) || report_error("cannot write %s: %s", output, strerror(errno));
 }

@@ -2,26 +2,21 @@
 #ifndef PAT_DRIVER_MPERF_H
 #define PAT_DRIVER_MPERF_H
 
-#include <stdbool.h>
+#include "fadapt/driver/words.h"
 
 #define MPERF_PATTERN "-Mperf*"
 
-enum mperf_profiler {
-    MPERF_PROF,
-    MPERF_COMM,
-    MPERF_EVENT,
-    MPERF_PROFILER_COUNT
-};
-
-/* A zeroed one stands for no -Mperf at all. */
-struct mperf {
-    bool given, trace;
-    bool automatic[MPERF_PROFILER_COUNT];
-};
+/* A setting is a sum of enum mperf_flag, or 0 for no -Mperf at all. */
 
 /* Add one switch to those read before. Bad syntax ends the process. */
-void mperf_read(struct mperf *setting, const char *word);
-/* One warning about all that the runtime cannot do of SETTING. */
-void mperf_warn(const struct mperf *setting);
+void mperf_read(unsigned *setting, const char *word);
+
+/* Add the words that put SETTING into a program or library. */
+void mperf_add_to_link(unsigned setting, word_list *command);
+
+/* Let the compiler's passes know SETTING; in a pass, append it to the finished assembler file OUTPUT, which may be "-".
+ * False: an error was reported. */
+void mperf_tell_passes(unsigned setting);
+bool mperf_add_to_assembly(const char *output);
 
 #endif

@@ -17,7 +17,7 @@ enum {
 static const struct option_spec options[] = {
     {OWN_MPERF, "-Mperf", OPTION_OPTIONAL, "SETTING",
      "among the compiler's options: auto, manual, or a list of prof, comm and event, each with =auto or =manual if you "
-     "wish. This release checks the setting, and warns when linking that it has no effect."},
+     "wish. It says which profilers run from the start; naming event, or none, also asks for a trace."},
     {OWN_LIBS, "--libs", OPTION_FLAG, NULL, "print the options with which a plain compiler links instrumented objects"},
 };
 

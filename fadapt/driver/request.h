@@ -23,7 +23,7 @@ struct request {
     bool verbose, no_standard_libraries;
     bool chooses_debugging; /* it has some -g option, if only -g0 */
     bool trial;             /* one of the test programs of configure, CMake or Meson */
-    struct mperf mperf;
+    unsigned mperf;
 };
 
 /* ARGUMENTS are those after the compiler's name. */

@@ -5,6 +5,7 @@
 #include "fadapt/driver/fallback.h"
 #include "fadapt/driver/fortran.h"
 #include "fadapt/driver/home.h"
+#include "fadapt/driver/mperf.h"
 #include "rif/base/message.h"
 
 #include <errno.h>
@@ -185,7 +186,9 @@ int step_run(const char *const *command)
         become(&unchanged);
     }
     keep_colours(&pass);
-    if (!pass.fortran)
-        return compile_c_family(&pass);
-    return pass_find(&pass, "-fsyntax-only") ? check_fortran(&pass) : compile_fortran(&pass);
+    if (pass_find(&pass, "-fsyntax-only"))
+        return check_fortran(&pass);
+    int status = pass.fortran ? compile_fortran(&pass) : compile_c_family(&pass);
+    const struct pass_option *output = pass_find(&pass, "-o");
+    return status != 0 || output == NULL || mperf_add_to_assembly(pass_value(output, "-o")) ? status : STATUS_FAILED;
 }

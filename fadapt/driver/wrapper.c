@@ -93,6 +93,7 @@ static void add_instrumenting(word_list *command, const word_list *compiler, con
     const char *lines = request->chooses_debugging || request->goal <= GOAL_CHECK ? NULL : "-g1";
     if (compiler_is_gcc(compiler)) {
         const char *own = request->own_wrapper;
+        mperf_tell_passes(request->mperf);
         WORDS_ADD(command, "-wrapper",
                   xasprintf("%s," STEP_OPTION "%s%s", program_without_comma(), own ? "," : "", own ? own : ""), lines);
     } else if (request->fortran_source == NULL && compiler_is_clang(compiler)) {
@@ -116,8 +117,6 @@ static word_list libraries_for(const word_list *compiler, const word_list *argum
         die("%s cannot be used, since PAT's libraries are shared only; leave it out, and link single libraries "
             "statically with -static-libgfortran or -Wl,-Bstatic -lNAME -Wl,-Bdynamic",
             request->static_option);
-    if (!request->trial)
-        mperf_warn(&request->mperf);
     /* A trial drops the libraries, and so leaves no result; yet it shows them to a build that learns from -v what
      * Fortran objects need. A user's program keeps them, so that its report can say why it has no routines. */
     word_list libraries = {0};
@@ -135,8 +134,10 @@ static word_list make_command(const word_list *compiler, const word_list *argume
     words_add_all(&command, compiler);
     add_arguments(&command, arguments, &libraries);
     words_add_all(&command, &libraries);
-    if (links)
+    if (links) {
         link_add_folders(&command);
+        mperf_add_to_link(request->mperf, &command);
+    }
     if (wants_instrumenting(request))
         add_instrumenting(&command, compiler, request);
     return command;

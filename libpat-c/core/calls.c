@@ -9,6 +9,7 @@
 #include "libpat-c/core/regions.h"
 #include "libpat-c/core/runtime.h"
 #include "libpat-c/core/storage.h"
+#include "libpat-c/core/suppression.h"
 #include "libpat-c/core/team.h"
 #include "rif/kind.h"
 
@@ -17,7 +18,7 @@
 static struct spool_node *add_child(struct thread *thread, struct spool_node *parent, struct spool_region *region,
                                     const struct spool_site *site)
 {
-    struct spool_node model = {.site = *site, .parent = parent, .region = region};
+    struct spool_node model = {.site = *site, .parent = parent, .region = region, .flags = suppression_flags(region)};
     recursion_place(thread, &model);
     pacing_prepare(thread, &model);
     return node_add(thread, &model);

@@ -7,11 +7,14 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,12 +32,13 @@ void collector_locate(void)
 }
 
 /* What was preloaded is meant for the program. */
-static char **environment_without_preload(void)
+static char **environment_without_preload(size_t *size)
 {
     size_t count = 0;
     while (environ != NULL && environ[count] != NULL)
         count++;
-    char **kept = storage_private((count + 1) * sizeof *kept);
+    *size = (count + 1) * sizeof(char *);
+    char **kept = storage_private(*size);
     if (kept == NULL)
         return environ;
     for (size_t from = 0, to = 0; from < count; from++) {
@@ -44,12 +48,11 @@ static char **environment_without_preload(void)
     return kept;
 }
 
-static int spawn_collector(pid_t *child)
+static int spawn_collector(pid_t *child, const char *const *words)
 {
     const char *const candidates[] = {beside_library, PAT_BINDIR "/pat_collect", "pat_collect"};
-    char *spool = (char *)spool_folder();
-    char *words[] = {"pat_collect", settings.summary ? "--summary" : spool, settings.summary ? spool : NULL, NULL};
-    char **environment = environment_without_preload();
+    size_t size = 0;
+    char **environment = environment_without_preload(&size);
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;
@@ -58,8 +61,10 @@ static int spawn_collector(pid_t *child)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     int cause = ENOENT;
     for (size_t i = 0; i < sizeof candidates / sizeof *candidates && cause == ENOENT; i++)
-        cause = posix_spawnp(child, candidates[i], NULL, &attributes, words, environment);
+        cause = posix_spawnp(child, candidates[i], NULL, &attributes, (char *const *)words, environment);
     posix_spawnattr_destroy(&attributes);
+    if (environment != environ)
+        munmap(environment, size);
     return cause;
 }
 
@@ -74,8 +79,11 @@ void collector_run(void)
     /* The program's own handler must not hear of a child that it did not start. */
     struct sigaction before;
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &before);
+    const char *spool = spool_folder();
+    const char *words[] = {"pat_collect", settings.summary ? "--summary" : spool, settings.summary ? spool : NULL,
+                           NULL};
     pid_t child = 0;
-    int status = 0, cause = spawn_collector(&child);
+    int status = 0, cause = spawn_collector(&child, words);
     if (cause != 0) {
         errno = cause;
         notice("warning: cannot start pat_collect (%m); the data is kept: run pat_collect '%s'", spool_folder());
@@ -84,4 +92,32 @@ void collector_run(void)
         notice("warning: pat_collect did not finish; the data is kept: run pat_collect '%s'", spool_folder());
     }
     sigaction(SIGCHLD, &before, NULL);
+}
+
+/* Runs in a process that shares our memory but not our signal actions, while the thread that made it stands still. */
+static int spawn_and_wait(void *words)
+{
+    static const uint64_t default_action[4];
+    syscall(SYS_rt_sigaction, SIGCHLD, default_action, NULL, sizeof(uint64_t));
+    pid_t child = 0;
+    int status = 0;
+    return spawn_collector(&child, words) != 0 || waitpid(child, &status, 0) != child || status != 0;
+}
+
+/* A child that never calls exec() can end without a signal, and wait() passes over such a child. */
+bool collector_run_unseen(const char *const *words)
+{
+    const size_t stack_size = 256 << 10;
+    char *stack = storage_private(stack_size);
+    if (stack == NULL)
+        return false;
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t go_between = clone(spawn_and_wait, stack + stack_size, CLONE_VM | CLONE_VFORK, (void *)words);
+    int status = 0;
+    bool done = go_between > 0 && TEMP_FAILURE_RETRY(waitpid(go_between, &status, __WCLONE)) > 0 && status == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    munmap(stack, stack_size);
+    return done;
 }

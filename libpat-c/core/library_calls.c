@@ -9,6 +9,7 @@
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/team.h"
+#include "libpat-c/core/twins.h"
 #include "rif/kind.h"
 
 #include <string.h>
@@ -25,11 +26,6 @@ static struct node_list *listed;
 HOT_INLINE struct spool_site site_of_routine(const struct library_routine *routine, bool muted)
 {
     return (struct spool_site){.name = (const char *)routine, .numbers = muted};
-}
-
-static bool is_library_node(const struct spool_node *node)
-{
-    return node->region != NULL && kind_is_library_call(node->region->kind);
 }
 
 static void list_node(struct spool_node *node)
@@ -65,6 +61,12 @@ static struct spool_node *add_node(struct thread *thread, struct spool_node *par
     return node;
 }
 
+struct spool_node *library_call_add_twin(struct thread *thread, struct spool_node *parent,
+                                         const struct spool_node *node)
+{
+    return add_node(thread, parent, (const struct library_routine *)node->site.name, node->flags & NODE_MUTED);
+}
+
 static struct spool_node *node_for(struct thread *thread, const struct library_routine *routine, bool muted)
 {
     struct spool_node *parent = team_current_path(thread);
@@ -82,7 +84,7 @@ static struct spool_node *node_for(struct thread *thread, const struct library_r
 OUT_OF_LINE static struct spool_node *open_slowly(const struct library_routine *routine, bool muted)
 {
     io_statement_pause();
-    if (runtime_is_inside() || (thread_own != NULL && is_library_node(thread_own->stored.top->node)))
+    if (runtime_is_inside() || (thread_own != NULL && node_is_library_call(thread_own->stored.top->node)))
         return NULL;
     struct thread *thread = runtime_enter();
     if (thread == NULL)
@@ -140,6 +142,8 @@ uint64_t library_call_end(struct library_call call, const struct transfer *trans
     uint64_t before = call.open->ticks;
     probe_close(thread, thread->stored.top, NULL);
     uint64_t ticks = call.open->ticks > before ? call.open->ticks - before : 0;
+    if (unlikely(twins_are_behind(thread)))
+        twins_after_library_call(thread);
     if (transfer != NULL) {
         struct transfer whole = *transfer;
         whole.calls = 1;
@@ -151,9 +155,6 @@ uint64_t library_call_end(struct library_call call, const struct transfer *trans
 
 void library_calls_reset(void)
 {
-    struct thread *thread = runtime_enter();
-    if (thread == NULL)
-        return;
     storage_lock();
     for (const struct node_list *page = listed; page != NULL; page = page->older) {
         for (size_t i = 0; i < page->count; i++) {
@@ -164,5 +165,4 @@ void library_calls_reset(void)
     }
     storage_unlock();
     transfers_reset();
-    runtime_leave(thread);
 }

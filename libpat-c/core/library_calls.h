@@ -31,6 +31,12 @@ struct library_call library_call_begin(const struct library_routine *routine);
  * with this one call and its ticks, whatever those two of its members say. */
 uint64_t library_call_end(struct library_call call, const struct transfer *transfer);
 
+/* These two are for use inside the runtime. */
+
+/* A node for the same routine as NODE, beneath PARENT; NULL if there is no room. */
+struct spool_node *library_call_add_twin(struct thread *thread, struct spool_node *parent,
+                                         const struct spool_node *node);
+
 /* Forget the figures of all library calls so far, in all threads. */
 void library_calls_reset(void);
 

@@ -71,6 +71,8 @@ struct spool_node *node_add(struct thread *thread, const struct spool_node *mode
     if (node != NULL) {
         *node = *model;
         node->scope = model->scope ? model->scope : node;
+        if (model->parent != NULL && (model->parent->flags & NODE_OFF_TREE))
+            node->flags |= NODE_OFF_TREE | (node_is_library_call(node) ? 0 : NODE_MUTED);
         node->serial = spool_header->node_count + 1;
         RELEASE(spool_header->node_count, node->serial);
     }
@@ -82,6 +84,15 @@ struct spool_node *node_add(struct thread *thread, const struct spool_node *mode
     if (node->flags & NODE_COUNTED)
         counts_add_node(thread, node);
     return node;
+}
+
+bool nodes_walk(const struct thread *thread, struct node_walk *walk)
+{
+    if (walk->index != thread->index)
+        *walk = (struct node_walk){.index = thread->index};
+    for (walk->node = NULL; walk->node == NULL && walk->slot < slot_count(thread);)
+        walk->node = walk->index[walk->slot++];
+    return walk->node != NULL;
 }
 
 bool nodes_start(struct thread *thread)

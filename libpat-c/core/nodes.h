@@ -3,6 +3,7 @@
 #define PAT_CORE_NODES_H
 
 #include "libpat-c/core/thread.h"
+#include "rif/kind.h"
 
 /* The byte of the index at which a search begins. Nodes and names lie scattered enough for a mere sum to serve. */
 HOT_INLINE size_t node_home(const struct spool_node *parent, const struct spool_site *site)
@@ -38,6 +39,19 @@ HOT_INLINE struct spool_node *node_find(const struct thread *thread, const struc
             return node;
     }
 }
+
+static inline bool node_is_library_call(const struct spool_node *node)
+{
+    return node->region != NULL && kind_is_library_call(node->region->kind);
+}
+
+struct node_walk {
+    struct spool_node *node, **index;
+    size_t slot;
+};
+
+/* Step the zeroed WALK through THREAD's nodes; false at the end. Adding a node may make it start again. */
+bool nodes_walk(const struct thread *thread, struct node_walk *walk);
 
 /* Give a new thread its index and its root. False if there is no room. */
 bool nodes_start(struct thread *thread);

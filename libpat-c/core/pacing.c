@@ -125,6 +125,31 @@ void pacing_prepare(struct thread *thread, struct spool_node *node)
         always_time(thread, node, node->scope);
 }
 
+bool pacing_may_join(const struct spool_node *node)
+{
+    return node->scope != node->parent && !pacing.is_tracing;
+}
+
+void pacing_resume(struct spool_node *node)
+{
+    /* A first review notes where the region ends. */
+    if (node->timed == 0)
+        node->next_review = 0;
+    node->timed--;
+    if (node->flags & NODE_ESTIMATING)
+        time_every_call(node);
+}
+
+void pacing_forget(struct spool_node *node)
+{
+    node->calls = node->timed = node->ticks = node->sampled = node->guessed = node->seen_ticks = node->setup_ticks = 0;
+    node->guessed_ticks = node->typical = 0;
+    time_every_call(node);
+    node->next_review = 1;
+    if (needs_no_timing(node))
+        node->next_timed = NEVER;
+}
+
 static void review_sample(struct thread *thread, struct spool_node *node, uint64_t ticks)
 {
     uint64_t known = node->timed + node->guessed;

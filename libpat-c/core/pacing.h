@@ -24,6 +24,13 @@ void pacing_trace(struct thread *thread, bool is_tracing);
 /* Set the schedule of NODE, which has its place in the tree and is about to be added beneath THREAD's stack. */
 void pacing_prepare(struct thread *thread, struct spool_node *node);
 
+/* Whether an open call of NODE that is not timed may be from now on. */
+bool pacing_may_join(const struct spool_node *node);
+/* A timed call that was counted elsewhere, or earlier, goes on in NODE. Until it ends, TIMED may be below zero. */
+void pacing_resume(struct spool_node *node);
+/* Clear NODE's figures, and its schedule with them. */
+void pacing_forget(struct spool_node *node);
+
 /* Call after NODE's call from START took TICKS and was added up, if its review is due or the call was long. */
 void pacing_review(struct thread *thread, struct spool_node *node, uint64_t start, uint64_t ticks);
 

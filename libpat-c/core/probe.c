@@ -75,7 +75,7 @@ void probe_stop_carefully(struct thread *thread, const int32_t *line_stop)
 void probe_review(struct thread *thread, struct spool_node *node, const int32_t *line_stop, uint64_t start,
                   uint64_t ticks)
 {
-    if (unlikely(node->timed == 1) && line_stop != NULL)
+    if (unlikely(node->timed <= 1) && line_stop != NULL)
         STORE(node->region->line_stop, *line_stop);
     /* After a move to another processor, whose counter lags a little, a short call can seem to end before it began. */
     if (unlikely((int64_t)ticks < 0)) {

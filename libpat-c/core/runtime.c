@@ -8,9 +8,11 @@
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
 #include "libpat-c/core/profilers.h"
+#include "libpat-c/core/recall.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
+#include "libpat-c/core/twins.h"
 #include "libpat-c/core/watcher.h"
 #include "libpat-c/intercept/interception.h"
 #include "libpat-c/mpi/unwrapped.h"
@@ -35,6 +37,8 @@ static void on_thread_end(void *unused)
     inside = true;
     thread_current = &thread_barred;
     IN_THIS_ORDER();
+    recall_discharge();
+    twins_follow_switches(thread);
     while (!frame_is_bottom(thread->stored.top))
         probe_close(thread, thread->stored.top, NULL);
     thread->skipped = 0;
@@ -60,8 +64,8 @@ static void start_run(void)
     settings_read();
     if (settings.disabled || pthread_key_create(&thread_end_key, on_thread_end) != 0 || !destination_open())
         return;
-    profilers_start();
     clock_start(spool_header, settings.system_clock);
+    profilers_start();
     literals_find();
     events_refresh();
     calibrate(&spool_header->costs, settings.exact);
@@ -89,6 +93,7 @@ static struct thread *start_thread(uint64_t place)
         return NULL;
     }
     pthread_setspecific(thread_end_key, thread);
+    recall_enlist();
     signals_prepare_thread();
     watcher_hold();
     sampler_begin_thread(thread);
@@ -107,6 +112,8 @@ static struct thread *open_door(uint64_t place)
     if (thread == NULL) {
         errno = program_errno;
         inside = false;
+    } else if (unlikely(twins_are_behind(thread))) {
+        twins_follow_switches(thread);
     }
     return thread;
 }
@@ -143,7 +150,9 @@ void runtime_leave(struct thread *thread)
     errno = program_errno;
     IN_THIS_ORDER();
     inside = false;
-    thread_current = thread->skipped ? &thread_barred : thread;
+    recall_release(thread->skipped ? &thread_barred : thread);
+    if (unlikely(twins_are_behind(thread)))
+        STORE(thread_current, &thread_barred);
 }
 
 /* So that the run starts where and when the program does, and its first thread is thread 0. */

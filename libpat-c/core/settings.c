@@ -1,9 +1,9 @@
 #include "libpat-c/core/settings.h"
 
 #include "libpat-c/core/event_settings.h"
+#include "libpat-c/core/modes.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/sample/sampler.h"
-#include "libpat-c/store/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,17 +57,6 @@ static uint32_t read_hold_seconds(void)
         return (uint32_t)seconds;
     notice("warning: PAT_RT_HOLD=%s is ignored; give whole seconds from 0 to %u", value, most);
     return usual;
-}
-
-/* Set but empty, it makes all three profilers manual. */
-static void read_switches(void)
-{
-    const char *letters = secure_getenv("EXPROF_SWITCHES");
-    settings.trace = letters != NULL && strpbrk(letters, "eE") != NULL;
-    letters = letters ? letters : "xce";
-    settings.automatic = (strpbrk(letters, "xX") ? PROFILER_EXECUTION : 0) |
-                         (strpbrk(letters, "cC") ? PROFILER_COMMUNICATION : 0) |
-                         (strpbrk(letters, "eE") ? PROFILER_EVENTS : 0);
 }
 
 static const char *job_id(const char *pid)
@@ -143,7 +132,7 @@ void settings_read(void)
     settings.summary = setting_switch("PAT_RT_SUMMARY", false);
     settings.system_clock = read_clock();
     settings.hold_seconds = read_hold_seconds();
-    read_switches();
+    modes_read();
     event_settings_read();
     sampler_read_settings();
     if (getcwd(settings.start_folder, sizeof settings.start_folder) == NULL)

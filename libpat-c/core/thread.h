@@ -27,7 +27,8 @@ struct thread {
     size_t node_count;
     struct event_log *log; /* NULL until it first logs */
     struct spool_node *root, *free_node, *free_end;
-    uint64_t unfolded, repeating; /* nodes asked for by a third appearance of a region, and by a second */
+    struct spool_node *other_root; /* of the tree that it is not in: see twins.h */
+    uint64_t unfolded, repeating;  /* nodes asked for by a third appearance of a region, and by a second */
     uint64_t random;
     uint64_t skipped; /* depth of the open calls that found no room */
 
@@ -37,8 +38,9 @@ struct thread {
     struct transfer_table transfers;
     struct meter *meter; /* NULL until it first counts: see counts.h */
     struct spool_toggle *toggles[TOGGLE_BUCKETS];
-    struct thread *next; /* in the list of all */
-    bool retired;
+    struct thread *next;          /* in the list of all */
+    uint32_t suppression_changes; /* that it has followed */
+    bool retired, left_library_call;
 };
 
 /* What the probes' fast paths work on: the calling thread's record or, when they must not run, thread_barred. */

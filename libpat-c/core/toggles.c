@@ -3,6 +3,7 @@
 #include "libpat-c/core/clock.h"
 #include "libpat-c/core/events.h"
 #include "libpat-c/core/notice.h"
+#include "libpat-c/core/profilers.h"
 #include "libpat-c/core/regions.h"
 #include "libpat-c/core/runtime.h"
 #include "libpat-c/core/storage.h"
@@ -61,10 +62,13 @@ void toggle_name(void *variable, const char *label)
     runtime_leave(thread);
 }
 
-static void turn_off(struct spool_toggle *toggle, uint64_t now)
+static void turn_off(struct spool_toggle *toggle, uint64_t reading)
 {
-    uint64_t ticks = now > toggle->start ? now - toggle->start : 0;
+    uint64_t start = toggle->start, cleared = LOAD(switch_of(PROFILER_EVENTS)->cleared);
+    uint64_t ticks = ticks_between(start > cleared ? start : cleared, reading);
     toggle->start = 0;
+    if (ticks == 0 && !profiler_is_on(PROFILER_EVENTS))
+        return;
     toggle->calls++;
     toggle->ticks += ticks;
     toggle->squares += (unsigned __int128)ticks * ticks;
@@ -72,13 +76,14 @@ static void turn_off(struct spool_toggle *toggle, uint64_t now)
     toggle->most = ticks > toggle->most ? ticks : toggle->most;
 }
 
+/* Toggles read the event profiler's stopwatch, and so count only while that is on. */
 static void flip(struct thread *thread, struct spool_toggle *toggle)
 {
-    uint64_t now = clock_now();
+    uint64_t watch = LOAD(switch_of(PROFILER_EVENTS)->watch), now = clock_now();
     if (toggle->start != 0)
-        turn_off(toggle, now);
+        turn_off(toggle, watch_reading(watch, now));
     else
-        toggle->start = now;
+        toggle->start = watch_reading(watch, now);
     events_toggle(thread, toggle->label->text, toggle->label->name_length, toggle->start != 0, now);
 }
 
@@ -99,4 +104,18 @@ void toggle_flip(const void *variable)
     if (toggle != NULL)
         flip(thread, toggle);
     runtime_leave(thread);
+}
+
+void toggles_reset(void)
+{
+    storage_lock();
+    for (struct thread *thread = thread_list(); thread != NULL; thread = thread->next) {
+        for (size_t i = 0; i < TOGGLE_BUCKETS; i++) {
+            for (struct spool_toggle *toggle = thread->toggles[i]; toggle != NULL; toggle = toggle->next) {
+                toggle->squares = toggle->calls = toggle->ticks = toggle->most = 0;
+                toggle->least = UINT64_MAX;
+            }
+        }
+    }
+    storage_unlock();
 }

@@ -9,4 +9,7 @@ enum {
 void toggle_name(void *variable, const char *label);
 void toggle_flip(const void *variable);
 
+/* Inside the runtime, while the event profiler is off: forget the figures of all threads. Names and states stay. */
+void toggles_reset(void);
+
 #endif

@@ -9,6 +9,10 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/h5.c libpat-c/store/h5.h \
 	libpat-c/store/h5_chunks.c libpat-c/store/h5_chunks.h \
 	libpat-c/store/load.c libpat-c/store/load.h \
+	libpat-c/store/dump_files.c libpat-c/store/dump_files.h \
+	libpat-c/store/left_out.c libpat-c/store/left_out.h libpat-c/store/thread_list.h \
+	libpat-c/store/parts.c libpat-c/store/parts.h \
+	libpat-c/store/profiler_facts.h libpat-c/store/spool_switches.h \
 	libpat-c/store/publish.c libpat-c/store/publish.h \
 	libpat-c/store/result.h \
 	libpat-c/store/result_read.c \

@@ -1,4 +1,5 @@
 #include "libpat-c/store/destination.h"
+#include "libpat-c/store/dump_files.h"
 #include "libpat-c/store/load.h"
 #include "libpat-c/store/publish.h"
 #include "libpat-c/store/sis/due.h"
@@ -23,6 +24,7 @@ enum {
     OPTION_OUTPUT,
     OPTION_KEEP,
     OPTION_SIS_LOGS,
+    OPTION_DUMP,
     OPTION_SUMMARY
 };
 
@@ -30,6 +32,8 @@ static const struct option_spec options[] = {
     {OPTION_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the result to FILE, not where the run asked for it"},
     {OPTION_KEEP, "--keep", OPTION_FLAG, NULL, "leave the spool in place"},
     {OPTION_SIS_LOGS, SIS_LOGS_OPTION, OPTION_VALUE, "SPOOL", NULL},
+    {OPTION_DUMP, "--dump", OPTION_VALUE, "PROFILER",
+     "with -o, write only the data of prof, comm or event; the spool stays"},
     {OPTION_SUMMARY, "--summary", OPTION_FLAG, NULL, "print the top of the profile on standard error"},
 };
 
@@ -55,7 +59,7 @@ static const struct command_spec command = {
 };
 
 struct settings {
-    const char *output;
+    const char *output, *dump;
     bool keep, summary;
 };
 
@@ -76,6 +80,7 @@ static char *write_where_asked(const char *spool, struct run *run, const struct 
     int first_cause = 0;
     for (size_t i = 0; i < folders.count; i++) {
         char *path = xasprintf("%s/%s.prx", folders.items[i], destination->name);
+        dumps_make_way(folders.items[i], destination->name, run);
         if (publish_result(path, run)) {
             publish_links(folders.items[i], destination->name, run);
             if (i > 0)
@@ -170,7 +175,11 @@ static bool collect_alone(const char *spool, const struct settings *settings)
     struct run run = {0};
     struct spool_destination destination = {0};
     char *result = NULL;
-    if (run_load(spool, &run, &destination))
+    bool is_loaded = run_load(spool, &run, &destination);
+    bool is_needless = is_loaded && settings->output == NULL && dumps_hold_everything(&run);
+    if (is_needless && !settings->keep)
+        spool_remove(spool);
+    else if (is_loaded && !is_needless)
         result = settings->output ? write_where_told(spool, &run, settings->output)
                                   : write_where_asked(spool, &run, &destination);
     bool done = result != NULL;
@@ -178,12 +187,14 @@ static bool collect_alone(const char *spool, const struct settings *settings)
         finish(spool, &run, result, settings);
     free(result);
     run_free(&run);
-    return done;
+    return done || is_needless;
 }
 
 /* Where the file system has locks, a second collector waits for the first. */
 static bool collect(const char *spool, const struct settings *settings)
 {
+    if (settings->dump != NULL)
+        return dump_collect(spool, settings->dump, settings->output);
     int lock = open(spool, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool done = true;
     if (lock >= 0 && flock(lock, LOCK_EX) == 0 && access(spool, F_OK) != 0)
@@ -208,6 +219,8 @@ int main(int argc, char **argv)
         settings.summary |= option == OPTION_SUMMARY;
         if (option == OPTION_OUTPUT)
             settings.output = parser.value;
+        else if (option == OPTION_DUMP)
+            settings.dump = parser.value;
         else if (option == OPTIONS_OPERAND)
             ARRAY_PUSH(spools, parser.value);
     }

@@ -1,5 +1,7 @@
 #include "libpat-c/store/spool.h"
 
+#include "libpat-c/store/left_out.h"
+#include "libpat-c/store/parts.h"
 #include "libpat-c/store/sis/spool_facts.h"
 #include "libpat-c/store/spool_counts.h"
 #include "libpat-c/store/spool_tables.h"
@@ -97,12 +99,15 @@ static bool add_image(struct run_builder *builder, struct spool_image *image, en
         run->id = id;
         builder->job_key = image->job.key;
     }
+    parts_select(image, builder->dump);
     spool_add_process(run, image);
     if (extent == IMAGE_FACTS)
         return true;
     spool_add_sis_facts(run, image);
+    parts_add_facts(run, image, builder->dump);
     spool_add_regions(builder, image);
     spool_add_threads(run, image);
+    leave_out(run, image);
     bool sound = spool_add_profile(builder, image) && spool_add_transfers(builder, image) &&
                  spool_add_communicators(builder, image) && spool_add_counts(run, image) &&
                  spool_add_toggles(run, image);
@@ -121,7 +126,7 @@ static bool may_pass_over(const struct spool_image *image, const struct run *run
 static bool read_files(const struct listing *listing, struct run *run, enum image_extent extent,
                        struct spool_destination *destination)
 {
-    struct run_builder builder = {.run = run};
+    struct run_builder builder = {.run = run, .dump = destination ? destination->dump : 0};
     bool done = true;
     for (size_t i = 0; done && i < listing->paths.count; i++) {
         struct spool_image image = {0};

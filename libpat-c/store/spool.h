@@ -8,6 +8,7 @@
 struct spool_destination {
     const char *folder, *name;
     const char *origin; /* the path at which the spool was made */
+    uint32_t dump;      /* set by the caller: the one profiler to read, for a dump; else 0 */
 };
 
 /* True if PATH is a folder that holds a process's spool file. */

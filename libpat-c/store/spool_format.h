@@ -51,6 +51,7 @@ enum spool_loss {
     LOSS_LABELS_DROPPED,
     LOSS_MPI_UNWRAPPED,
     LOSS_MPI_UNTRACKED,
+    LOSS_DUMP_FAILED,
     LOSS_SLOTS = 16
 };
 
@@ -100,6 +101,7 @@ enum spool_block_type {
     BLOCK_COMMUNICATOR,
     BLOCK_METER, /* these two are in spool_count_format.h */
     BLOCK_COUNTS,
+    BLOCK_SWITCHES, /* in spool_switches.h */
 };
 
 struct spool_block {
@@ -173,6 +175,9 @@ enum spool_node_flag {
     NODE_ALWAYS_TIMED = 2, /* scratch */
     NODE_MUTED = 4,        /* made while its profiler was off: it has a path, for events and callees, but no figures */
     NODE_COUNTED = 64,     /* scratch */
+    NODE_OFF_TREE = 8,     /* scratch */
+    NODE_SUPPRESSED = 16,  /* scratch */
+    NODE_PARKED = 32,      /* scratch */
 };
 
 /* One call path of one thread. Without a region it is an anchor: the top of the thread's tree, or the place where the
@@ -248,14 +253,15 @@ struct spool_thread {
     struct spool_frame *top; /* the first frame of its block is no call */
     uint64_t place;          /* the same for OpenMP workers that take the same place in their teams; else 0 */
     uint32_t team_number;    /* its number in an outermost OpenMP team; else 0 */
-    uint32_t reserved;
+    uint32_t is_left_out;    /* it stays in its muted tree */
+    uint64_t watch, cleared; /* of the execution profiler's switch, as this thread last saw it */
 };
 
 _Static_assert(sizeof(struct spool_header) == 256 && offsetof(struct spool_header, costs) == 104, "format 1");
 _Static_assert(sizeof(struct spool_block) == 32 && sizeof(struct spool_region) == 32, "format 1");
 _Static_assert(sizeof(struct spool_node) == 160 && offsetof(struct spool_node, calls) == 48, "format 1");
 _Static_assert(offsetof(struct spool_node, region) == 128 && offsetof(struct spool_node, serial) == 144, "format 1");
-_Static_assert(sizeof(struct spool_frame) == 16 && sizeof(struct spool_thread) == 24, "format 1");
+_Static_assert(sizeof(struct spool_frame) == 16 && sizeof(struct spool_thread) == 40, "format 1");
 _Static_assert(sizeof(struct spool_transfer) == 72 && offsetof(struct spool_transfer, calls) == 24, "format 1");
 _Static_assert(offsetof(struct spool_communicator, stretches) == 148 && sizeof(struct spool_stretch) == 12, "format 1");
 _Static_assert(sizeof(struct spool_toggle) == 80 && offsetof(struct spool_toggle, squares) == 64, "format 1");

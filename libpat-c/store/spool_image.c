@@ -69,6 +69,8 @@ static bool body_is_sound(const struct image_block *block)
         return key_end != NULL && ((const char *)block->body)[block->size - 1] == '\0';
     case BLOCK_REGION:
         return (size_t)region->name_length + region->file_length <= block->size - sizeof *region;
+    case BLOCK_THREAD:
+        return block->size >= sizeof(struct spool_thread);
     case BLOCK_TOGGLE:
         return block->size >= sizeof(struct spool_toggle);
     case BLOCK_JOB:

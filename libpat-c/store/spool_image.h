@@ -4,6 +4,7 @@
 
 #include "libpat-c/store/run.h"
 #include "libpat-c/store/spool_format.h"
+#include "libpat-c/store/spool_switches.h"
 
 struct image_block {
     uint32_t type;
@@ -22,6 +23,7 @@ struct node_place {
 struct spool_image {
     struct spool_header header;
     struct spool_job job;
+    struct spool_switches switches; /* parts_select() fills it */
     enum run_ending ending;
     bool is_unborn;    /* its process has not got as far as starting its clock */
     const char *fault; /* why a function on the image failed, in words for the user */

@@ -1,6 +1,8 @@
 /* The call trees of one process, as paths and profile rows. */
+#include "libpat-c/store/parts.h"
 #include "libpat-c/store/spool_tables.h"
 #include "libpat-c/store/spool_times.h"
+#include "rif/kind.h"
 
 /* Both arrays are indexed by a node's serial, less one. */
 struct forest {
@@ -70,16 +72,37 @@ static bool link_node(struct forest *forest, uint32_t i)
     return forest->times[time->scope].node->region == time->node->region;
 }
 
+/* A thread takes no notice of a switch until it is out of its library call. */
+static struct missed_switches missed_by(const struct forest *forest, const struct spool_thread *thread, uint32_t top)
+{
+    const struct run *run = forest->builder->run;
+    bool is_in_region = top != RUN_NONE && forest->times[top].node->region != NULL;
+    if (!is_in_region || !(forest->image->header.profilers & PROFILER_EXECUTION) ||
+        kind_is_library_call(run->regions.items[run->paths.items[forest->rows[top].path].region].kind))
+        return (struct missed_switches){0};
+    return parts_missed_by(forest->image, thread);
+}
+
 /* Count the open calls up to the end. What a live stack holds beyond the nodes that were read is left out. */
 static void read_stack(struct forest *forest, const struct image_block *thread_block)
 {
-    const struct spool_frame *top = ((const struct spool_thread *)thread_block->body)->top;
+    const struct spool_thread *thread = thread_block->body;
+    const struct spool_frame *top = thread->top;
     const struct image_block *stack = image_block_at(forest->image, BLOCK_STACK, top);
     if (stack == NULL)
         return;
     const struct spool_frame *frames = stack->body;
-    uint64_t first = forest->image->header.start_tick, last = image_last_tick(forest->image);
-    for (size_t depth = 1; depth <= ((uintptr_t)top - stack->address) / sizeof *top; depth++) {
+    size_t deepest = ((uintptr_t)top - stack->address) / sizeof *top;
+    uint32_t innermost = image_node_index(forest->image, frames[deepest].node);
+    struct missed_switches missed = missed_by(forest, thread, innermost);
+    if (missed.on_ticks > 0)
+        ARRAY_PUSH(forest->builder->run->profile,
+                   (struct run_profile){.thread = thread_block->row,
+                                        .path = forest->rows[innermost].path,
+                                        .time = image_seconds(forest->image, (double)missed.on_ticks)});
+    uint64_t first = forest->image->header.start_tick;
+    uint64_t last = ticks_between(missed.off_ticks, image_last_tick(forest->image));
+    for (size_t depth = 1; depth <= deepest; depth++) {
         uint32_t i = image_node_index(forest->image, frames[depth].node);
         if (i == RUN_NONE)
             return;
@@ -141,19 +164,17 @@ static void merge_rows(struct run *run, size_t first)
 static void add_rows(const struct forest *forest)
 {
     struct run *run = forest->builder->run;
-    size_t first = run->profile.count;
     for (size_t i = 0; i < forest->count; i++) {
         const struct path_time *time = &forest->times[i];
         struct node_place rows = forest->rows[i];
         run->threads.items[rows.thread].overhead += image_seconds(forest->image, time->overhead);
-        if (time->node->region != NULL && !is_muted(time))
+        if (time->node->region != NULL && !is_muted(time) && (time->node->calls > 0 || time->own > 0))
             ARRAY_PUSH(run->profile, (struct run_profile){.thread = rows.thread,
                                                           .path = rows.path,
                                                           .calls = time->node->calls,
                                                           .time = image_seconds(forest->image, time->own),
                                                           .flags = time->flags});
     }
-    merge_rows(run, first);
 }
 
 static bool read_forest(struct forest *forest)
@@ -165,6 +186,7 @@ static bool read_forest(struct forest *forest)
         if (!link_node(forest, i))
             return false;
     }
+    size_t first_row = forest->builder->run->profile.count;
     ARRAY_FOR(block, image->blocks) {
         if (block->type == BLOCK_THREAD)
             read_stack(forest, block);
@@ -174,6 +196,7 @@ static bool read_forest(struct forest *forest)
     times_settle(forest->times, forest->count, &image->header.costs, SPOOL_SIGHTING_MS / 1e3 / image_seconds(image, 1),
                  period);
     add_rows(forest);
+    merge_rows(forest->builder->run, first_row);
     return true;
 }
 

@@ -9,6 +9,7 @@
 /* Numbers a run's regions and paths, so that all its processes share them. */
 struct run_builder {
     struct run *run;
+    uint32_t dump; /* the one profiler to read, or 0 */
     uint64_t job_key;
     struct intern regions, paths, io_files, event_types, communicators, member_lists;
     ARRAY(uint32_t) first_members; /* of each of those lists */

@@ -37,7 +37,7 @@ static double scaled(double cost)
 static void open_account(struct path_time *path, struct account *account, const struct spool_costs *costs)
 {
     const struct spool_node *node = path->node;
-    double calls = (double)node->calls, timed = fmin((double)node->timed + (double)path->open_calls, calls);
+    double calls = (double)node->calls, timed = fmin((double)(node->timed + path->open_calls), calls);
     double untimed = calls - timed, sampled = fmin((double)node->sampled, timed);
     account->probes = scaled((timed - sampled) * costs->timed + sampled * costs->sampled + untimed * costs->counted);
     account->seen += (double)node->seen_ticks;

@@ -30,9 +30,11 @@ static void add_figures(struct run_toggle *row, const struct spool_image *image,
                                      .most = image_seconds(image, (double)stored->most),
                                      .squares = image_seconds(image, image_seconds(image, fmax(squares, 0)))});
     }
-    if (stored->start != 0) {
-        uint64_t last = image_last_tick(image);
-        double open = image_seconds(image, last > stored->start ? (double)(last - stored->start) : 0);
+    const struct spool_switch *events = &image->switches.of[profiler_index(PROFILER_EVENTS)];
+    uint64_t start = stored->start > events->cleared ? stored->start : events->cleared;
+    uint64_t open_ticks = ticks_between(start, watch_reading(events->watch, image_last_tick(image)));
+    if (stored->start != 0 && (open_ticks > 0 || watch_is_running(events->watch))) {
+        double open = image_seconds(image, (double)open_ticks);
         combine(row, &(struct run_toggle){.calls = 1, .total = open, .least = open, .most = open, .open = 1});
     }
 }

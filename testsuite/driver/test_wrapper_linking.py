@@ -127,26 +127,12 @@ def test_mpi_wrappers(work, mpif90, flags):
     assert work.calls().items() >= {"RANKS": 1, "REPORT": 1}.items()
 
 
-@pytest.mark.parametrize(
-    "setting, unmet",
-    [
-        ("-Mperf", "record a trace"),
-        ("-Mperf=auto", "record a trace"),
-        ("-Mperf=manual", "turn off profilers (prof, comm, event) or record a trace"),
-        ("-Mperf=prof", "turn off profilers (comm, event)"),
-        ("-Mperf=prof=auto,comm=manual", "turn off profilers (comm, event)"),
-        ("-Mperf=prof,event=manual", "turn off profilers (comm, event) or record a trace"),
-        ("-Mperf=prof -Mperf=comm,event", "record a trace"),
-    ],
-)
-def test_mperf_warns_once_when_linking(work, setting, unmet):
-    work.write("perf.rsp", setting)
+def test_mperf_is_read_anywhere_and_never_reaches_the_compiler(work):
+    work.write("perf.rsp", "-Mperf=prof -Mperf=comm,event")
     script = write_script(work, "shows", 'echo "$@"')
-    assert work.run("pat_fc", *setting.split(), script, "-c", "p.s").stderr == ""
-    for words in [*setting.split(), script], [script, *setting.split()], [script, "@perf.rsp"]:
+    for words in ["-Mperf", script], [script, "-Mperf=auto"], [script, "@perf.rsp"]:
         done = work.run("pat_fc", *words, "p.o")
-        assert done.stderr.count("\n") == 1 and f"cannot {unmet};" in done.stderr
-        assert "perf" not in done.stdout.split("p.o")[0]
+        assert done.stderr == "" and "-Mperf" not in done.stdout and "--defsym=pat_mperf=31" in done.stdout
 
 
 def test_mperf_builds_a_measured_program(work):
