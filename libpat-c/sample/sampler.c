@@ -21,12 +21,12 @@
 
 enum {
     MILLISECOND = 1000000,
-    LONGEST_NAP = 200 * MILLISECOND,
-    NAP_IN_PERIODS = 20,
-    FIRST_ROOM = 160, /* samples */
-    MOST_BUSY_THREADS = 512,
+    LONGEST_NAP = 500 * MILLISECOND,
+    NAP_IN_PERIODS = 50,
+    FIRST_ROOM = 60, /* samples */
+    MOST_BUSY_THREADS = 256,
     PATIENCE_MS = 2000,
-    EAGER_ROUNDS = 4
+    ROUNDS_A_LOOK = 5
 };
 
 static void tend(void);
@@ -216,7 +216,7 @@ static void tend(void)
         size_t threads = tasks_tend();
         if (!LOAD(sampling))
             continue;
-        tally_supply(FIRST_ROOM + 4 * NAP_IN_PERIODS * (threads < MOST_BUSY_THREADS ? threads : MOST_BUSY_THREADS));
+        tally_supply(FIRST_ROOM + 2 * NAP_IN_PERIODS * (threads < MOST_BUSY_THREADS ? threads : MOST_BUSY_THREADS));
         objects_supply();
     }
     tasks_drop_all();
@@ -238,22 +238,24 @@ void sampler_release(void)
 static bool threads_have_changed(void)
 {
     static nlink_t links_before;
-    static int rounds_left;
     struct stat status;
-    if (stat("/proc/self/task", &status) == 0 && status.st_nlink != links_before) {
-        links_before = status.st_nlink;
-        rounds_left = EAGER_ROUNDS;
-    }
-    return rounds_left > 0 && rounds_left-- > 0;
+    if (stat("/proc/self/task", &status) != 0 || status.st_nlink == links_before)
+        return false;
+    links_before = status.st_nlink;
+    return true;
 }
 
 void sampler_watch(void)
 {
-    note_processor_times();
+    /* With cold caches, these two looks cost more than all else that sampling does. */
+    static unsigned round;
+    bool is_due = round++ % ROUNDS_A_LOOK == 0;
+    if (is_due)
+        note_processor_times();
     if (!LOAD(sampling))
         return;
     claim_check();
-    if (threads_have_changed())
+    if ((is_due && threads_have_changed()) || tasks_search_is_owed())
         own_thread_wake(&keeper);
     report_troubles();
 }

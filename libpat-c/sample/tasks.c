@@ -309,11 +309,19 @@ static uint64_t own_processor_time(void)
     return (uint64_t)time.tv_sec * NANOSECONDS_A_SECOND + (uint64_t)time.tv_nsec;
 }
 
+static uint64_t no_search_before;
+static bool search_put_off;
+
+bool tasks_search_is_owed(void)
+{
+    return LOAD(search_put_off) && clock_nanoseconds() >= LOAD(no_search_before);
+}
+
 /* For the threads that have no probes, and so never join or leave. */
 static void search(void)
 {
-    static uint64_t not_before;
-    if (clock_nanoseconds() < not_before)
+    STORE(search_put_off, clock_nanoseconds() < no_search_before);
+    if (search_put_off)
         return;
     uint64_t start = own_processor_time();
     pthread_mutex_lock(&lock);
@@ -324,7 +332,7 @@ static void search(void)
     pthread_mutex_unlock(&lock);
     if (has_own_descriptors)
         listing_visit("/proc/self/task", add_found);
-    not_before = clock_nanoseconds() + REST_IN_SEARCHES * (own_processor_time() - start);
+    STORE(no_search_before, clock_nanoseconds() + REST_IN_SEARCHES * (own_processor_time() - start));
 }
 
 size_t tasks_tend(void)

@@ -29,6 +29,8 @@ bool tasks_note_sample(const siginfo_t *signal);
 /* For good. The triggers are gone once tasks_are_quiet(), which may take a tasks_tend(). */
 void tasks_stop(void);
 bool tasks_are_quiet(void);
+/* The last tasks_tend() put off its search for new threads, which may now be made. */
+bool tasks_search_is_owed(void);
 /* How many threads got no trigger since the last call; if any, errno is the cause. */
 size_t tasks_take_failures(void);
 

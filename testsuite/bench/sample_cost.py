@@ -15,7 +15,7 @@ from pathlib import Path
 
 from call_cost import HERE, Variant, run
 
-SECONDS = 1.0
+SECONDS = 2.0
 
 
 def variants() -> list[Variant]:
@@ -43,7 +43,7 @@ def measure(folder: Path, variant: Variant, seconds: float) -> tuple[float, floa
 
 
 def main() -> None:
-    chosen, runs = variants(), int(sys.argv[1]) if len(sys.argv) > 1 else 9
+    chosen, runs = variants(), int(sys.argv[1]) if len(sys.argv) > 1 else 7
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run(folder, "gcc", "-O2", "-g", HERE / "sample_gaps.c", "-o", "gaps", "-Wl,--no-as-needed", "-lpat")

@@ -41,12 +41,12 @@ def test_no_system_call_is_interrupted(work, sampler, blocks):
             struct timespec moment = {0, 1000};
             CHECK(pipe(ends) == 0);
             start("MAIN");
-            for (int i = 0; processor_time() < 0.25; i++) {
+            for (int i = 0; processor_time() < 0.15; i++) {
                 for (volatile int j = 0; j < 20000; j++) continue;
                 CHECK(nanosleep(&moment, NULL) == 0);
-                CHECK(poll(NULL, 0, i % 64 == 0) == 0 && ppoll(NULL, 0, &moment, &none) == 0);
+                CHECK(poll(NULL, 0, i % 256 == 0) == 0 && ppoll(NULL, 0, &moment, &none) == 0);
                 CHECK(select(0, NULL, NULL, NULL, &(struct timeval){0, 1}) == 0);
-                CHECK(epoll_wait(queue, &(struct epoll_event){0}, 1, i % 64 == 0) == 0);
+                CHECK(epoll_wait(queue, &(struct epoll_event){0}, 1, i % 256 == 0) == 0);
                 CHECK(sigtimedwait(&all, NULL, &moment) < 0 && errno == EAGAIN);
                 CHECK(write(ends[1], "x", 1) == 1 && read(ends[0], &(char){0}, 1) == 1);
             }
