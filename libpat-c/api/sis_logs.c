@@ -72,11 +72,25 @@ void sis_logs_use_rank(void)
     note_node(rank ? rank : "");
 }
 
+static void write_now(struct thread *thread)
+{
+    counts_look();
+    uint64_t start = clock_mark(spool_header);
+    watcher_save_spool();
+    if (collector_run_unseen((const char *[]){"pat_collect", SIS_LOGS_OPTION, spool_folder(), NULL}))
+        add_fact(SIS_FACT_WRITTEN, "at sis_exit");
+    struct spool_frame *top = thread->stored.top;
+    if (top->start != 0)
+        top->node->scope->setup_ticks += clock_now() - start;
+}
+
 void sis_logs_write(void)
 {
     struct thread *thread = runtime_enter();
     if (thread == NULL)
         return;
     note_destination();
+    if (settings.collect && spool_job->world_size <= 1)
+        write_now(thread);
     runtime_leave(thread);
 }

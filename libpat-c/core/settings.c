@@ -129,6 +129,7 @@ void settings_read(void)
     settings.collect = setting_switch("PAT_RT_COLLECT", true);
     settings.ignores_io = !setting_switch("PAT_RT_IO", true);
     settings.exact = setting_switch("PAT_RT_EXACT", false);
+    settings.usage = setting_switch("PAT_RT_RUSAGE", false);
     settings.summary = setting_switch("PAT_RT_SUMMARY", false);
     settings.system_clock = read_clock();
     settings.hold_seconds = read_hold_seconds();

@@ -17,7 +17,7 @@ struct option_parser options_start(const struct command_spec *command, char *con
 
 static void answer_standard_option(const struct command_spec *command, const char *word)
 {
-    if (strcmp(word, "--help") == 0)
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-help") == 0)
         usage_print_help(command);
     else if (strcmp(word, "--man") == 0)
         usage_print_man_page(command);

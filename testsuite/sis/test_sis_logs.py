@@ -98,6 +98,7 @@ def test_a_bad_log_is_refused(work, text, words):
 
 
 def test_a_folder_without_logs(work):
+    assert "-dprof" in work.run("pat_report", "-help").stdout
     assert "holds no file like sisprofile." in work.run("pat_report", "-dprof", ".", status=1).stderr
     assert "cannot read the folder gone" in work.run("pat_report", "-dprof", "gone", status=1).stderr
 

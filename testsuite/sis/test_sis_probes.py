@@ -85,7 +85,7 @@ def test_times_and_faults_of_nested_probes(work):
         errno = EDOM;
         sis_exit();
         fflush(stdout);
-        exit(errno != EDOM);
+        _exit(errno != EDOM);
     """
     done = work.run(build(work, body))
     assert done.stderr == ""
@@ -131,6 +131,18 @@ def test_probes_mix_with_other_regions_and_agree_with_the_report(work):
     assert work.run("pat_report", "-f", "sis").stdout == next(work.path.glob("*.log")).read_text()
 
 
+def test_other_regions_are_counted_on_request_only(work):
+    program = build(work, 'IN("MAIN"); IN("F"); work(20); touch(300); OUT("F"); work(10); OUT("MAIN");')
+    work.run(program)
+    assert logs(work.path) == {}
+    work.run("pat_report", "-f", "sis", "-o", "plain")
+    assert {(row.utime, row.minflt) for row in logs(work.path / "plain")[0, 0].values()} == {(-1, -1)}
+    work.run(program, env={"PAT_RT_RUSAGE": "1"})
+    work.run("pat_report", "-f", "sis", "-o", "counted")
+    rows = logs(work.path / "counted")[0, 0]
+    assert cpu(rows[1, 0]) - cpu(rows[2, 1]) == milliseconds(10) and cpu(rows[2, 1]) >= 19 and rows[2, 1].minflt >= 300
+
+
 def test_a_probe_that_is_open_at_the_end(work):
     assert work.run(build(work, "sis_start(1, CR_P); sis_start(2, CR_A); work(30); touch(200); exit(0);")).stderr == ""
     row = only_log(work)[2, 1]
@@ -171,6 +183,22 @@ def test_disabling_suspends_the_probes_only(work):
     assert calls(rows) == {(1, 0): 1, (7, 1): 1, (3, 1): 1} and cpu(rows[1, 0]) == milliseconds(25)
     assert work.calls() == dict.fromkeys(("MAIN", "OFF", "ON", "SIS_1", "SIS_3", "SIS_7"), 1)
     assert work.figures("function", "time")["MAIN"] >= 0.039
+
+
+def test_counts_follow_the_execution_profiler(work):
+    body = """
+        sis_start(1, CR_P); sis_start(2, CR_A); work(20); touch(900); sis_stop(2);
+        xprof_reset(); xprof_on();
+        work(10); touch(100);
+        xprof_off();
+        work(30); touch(900); sis_start(3, CR_A); work(10); sis_stop(3);
+        xprof_on();
+        work(10); touch(100); sis_stop(1);
+    """
+    work.run(build(work, body))
+    rows = only_log(work)
+    assert cpu(rows[1, 0]) == milliseconds(21) and 200 <= rows[1, 0].minflt < 300
+    assert all(row.calls == 0 and row.minflt <= 0 for key, row in rows.items() if key != (1, 0))
 
 
 @pytest.mark.parametrize(
