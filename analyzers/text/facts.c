@@ -25,6 +25,15 @@ static struct phrase padded(const char *label)
     return phrase;
 }
 
+static bool called_mpi_abort(const struct run *run, const struct run_process *process)
+{
+    ARRAY_FOR(fact, run->facts) {
+        if (fact->process == process - run->processes.items && strcmp(fact->name, "ended_by") == 0)
+            return true;
+    }
+    return false;
+}
+
 static void describe_process_ending(struct text *text, const struct run_process *process, bool is_live)
 {
     int code = process->ending_code;
@@ -59,7 +68,10 @@ static char *describe_ending(const struct model *model)
         text_printf(&text, "node %u ", telling->pe);
     else
         text_add_string(&text, "the program ");
-    describe_process_ending(&text, telling, spool_recognise(model->path));
+    if (called_mpi_abort(&model->run, telling))
+        text_printf(&text, "called MPI_Abort with the code %d", telling->ending_code);
+    else
+        describe_process_ending(&text, telling, spool_recognise(model->path));
     if (cut_short > 1)
         text_printf(&text, "; %zu of %zu processes did not finish", cut_short, model->run.processes.count);
     return text_take(&text);
@@ -97,6 +109,11 @@ static void tell_losses(FILE *out, const struct run *run)
 
 void warn_of_losses(const struct model *model)
 {
+    struct text ranks = {0};
+    size_t missing = spell_missing_ranks(model, &ranks);
+    if (missing > 0)
+        report_warning("in this run, %s left no data: %s", counted(missing, "rank").text, text_string(&ranks));
+    text_free(&ranks);
     tell_losses(NULL, &model->run);
 }
 

@@ -19,9 +19,6 @@ struct refusal {
     int cause;
 };
 
-static char id[40];
-static const char *chosen_folder;
-
 /* The ranks of a job meet in one folder from the start, so that a kill before MPI_Init leaves one run too. The place is
  * taken if this process is the child of a rank. */
 static bool create_spool(const char *folder)
@@ -75,6 +72,7 @@ static void add_id(void)
     uint64_t random = 0;
     if (getrandom(&random, sizeof random, GRND_NONBLOCK) != sizeof random)
         random = (uint64_t)getpid();
+    char id[40];
     snprintf(id, sizeof id, "%llx-%016llx", (unsigned long long)time(NULL), (unsigned long long)random);
     spool_add_fact("id", id);
 }
@@ -112,16 +110,5 @@ bool destination_open(void)
         notice("warning: cannot write in %s (%m), so this run's data goes to %s; set %s to a writable folder",
                first.folder, result_folder, first.variable);
     add_facts(result_folder);
-    chosen_folder = result_folder;
     return true;
-}
-
-const char *destination_id(void)
-{
-    return id;
-}
-
-const char *destination_result_folder(void)
-{
-    return chosen_folder;
 }

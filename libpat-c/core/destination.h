@@ -8,8 +8,4 @@
  * so does false, which means that there is nowhere to write. */
 bool destination_open(void);
 
-/* Of the run that it opened. */
-const char *destination_id(void);
-const char *destination_result_folder(void);
-
 #endif

@@ -1,7 +1,6 @@
 #include "libpat-c/core/membership.h"
 
 #include "libpat-c/core/clock.h"
-#include "libpat-c/core/destination.h"
 #include "libpat-c/core/ending.h"
 #include "libpat-c/core/events.h"
 #include "libpat-c/core/job_end.h"
@@ -21,6 +20,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The settings that readers apply, and that therefore stand in the spool as facts. */
+static const char *const filters[JOB_FILTER_COUNT] = {"PAT_RT_FUNCTION_LIMITS", "PAT_RT_RECORD_SSP"};
+
 const struct launch *pat_job_launch(void)
 {
     return launch_of_process();
@@ -35,11 +37,13 @@ void pat_job_propose(struct job_terms *terms)
 {
     if (spool_header == NULL)
         return;
-    snprintf(terms->id, sizeof terms->id, "%s", destination_id());
+    snprintf(terms->id, sizeof terms->id, "%s", spool_fact("id"));
     snprintf(terms->spool, sizeof terms->spool, "%s", spool_folder());
-    snprintf(terms->result_folder, sizeof terms->result_folder, "%s", destination_result_folder());
+    snprintf(terms->result_folder, sizeof terms->result_folder, "%s", spool_fact("result_folder"));
     terms->key = spool_job->key ? spool_job->key : hash_bytes(0, terms->id, strlen(terms->id)) | 1;
     terms->settings = settings;
+    for (size_t i = 0; i < JOB_FILTER_COUNT; i++)
+        snprintf(terms->filters[i], sizeof terms->filters[i], "%s", spool_fact(filters[i]));
 }
 
 /* The clock is already running, and the folders are those of this host. */
@@ -53,11 +57,20 @@ static void adopt_settings(const struct settings *given, const struct thread *th
     memcpy(settings.temporary_folder, own.temporary_folder, sizeof own.temporary_folder);
     if (settings.exact != own.exact)
         pacing_start(&spool_header->costs, settings.exact);
-    if (settings.automatic != own.automatic)
-        profilers_start();
     if (settings.sampler != own.sampler || settings.sample_period != own.sample_period)
         sampler_follow_settings(own.sampler, thread);
     events_refresh();
+}
+
+/* Outside the runtime. A profiler that was on only by this rank's own settings loses its data. */
+static void follow_automatic(uint32_t before)
+{
+    for (uint32_t profiler = 1; profiler < 1U << PROFILER_COUNT; profiler <<= 1) {
+        if (settings.automatic & ~before & profiler)
+            profiler_turn(profiler, true);
+        else if (before & ~settings.automatic & profiler)
+            profiler_discard(profiler);
+    }
 }
 
 static bool holds_rank_0(const char *folder)
@@ -84,6 +97,10 @@ static void record_terms(const struct job_terms *terms, uint32_t size)
     spool_add_fact("spool", terms->spool);
     spool_add_fact("result_folder", terms->result_folder);
     spool_add_fact("result_name", terms->settings.name);
+    for (size_t i = 0; i < JOB_FILTER_COUNT; i++) {
+        if (strcmp(spool_fact(filters[i]), terms->filters[i]) != 0)
+            spool_add_fact(filters[i], terms->filters[i]);
+    }
 }
 
 enum job_seat pat_job_accept(const struct job_terms *terms, uint32_t rank, uint32_t size)
@@ -91,6 +108,7 @@ enum job_seat pat_job_accept(const struct job_terms *terms, uint32_t rank, uint3
     struct thread *thread = terms->key != 0 ? runtime_enter() : NULL;
     enum job_seat seat = SEAT_NONE;
     if (thread != NULL) {
+        uint32_t automatic = settings.automatic;
         if (rank != 0)
             adopt_settings(&terms->settings, thread);
         storage_lock();
@@ -100,6 +118,7 @@ enum job_seat pat_job_accept(const struct job_terms *terms, uint32_t rank, uint3
         storage_unlock();
         job_stage = STAGE_JOINED;
         runtime_leave(thread);
+        follow_automatic(automatic);
     }
     if (seat == SEAT_NONE)
         pat_job_withdraw();

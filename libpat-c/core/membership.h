@@ -8,12 +8,18 @@
 #include "libpat-c/core/settings.h"
 #include "libpat-c/store/spool_format.h"
 
+enum {
+    JOB_FILTER_COUNT = 2,
+    JOB_FILTER_BYTES = 16 << 10
+};
+
 /* What rank 0 lays down for all. */
 struct job_terms {
     uint64_t key; /* 0 if nothing is to be measured */
     char id[64];
     char spool[PATH_MAX], result_folder[PATH_MAX];
     struct settings settings;
+    char filters[JOB_FILTER_COUNT][JOB_FILTER_BYTES];
 };
 
 enum job_seat {

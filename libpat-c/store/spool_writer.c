@@ -254,6 +254,25 @@ bool spool_add_fact(const char *key, const char *value)
     return true;
 }
 
+const char *spool_fact(const char *key)
+{
+    const char *value = "";
+    size_t left = __atomic_load_n(&spool_header->used, __ATOMIC_ACQUIRE) - sizeof *spool_header;
+    const struct segment *segment = segments;
+    for (size_t at = sizeof *spool_header; left > 0;) {
+        if (at == segment->size) {
+            segment++;
+            at = 0;
+        }
+        const struct spool_block *block = (const struct spool_block *)(segment->bytes + at);
+        if (block->type == BLOCK_FACT && strcmp(block->body, key) == 0)
+            value = (const char *)block->body + strlen(key) + 1;
+        at += block->size;
+        left -= block->size;
+    }
+    return value;
+}
+
 bool spool_needs_saving(void)
 {
     return in_memory && !withdrawn;

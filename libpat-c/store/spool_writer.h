@@ -33,6 +33,8 @@ void *spool_allocate(enum spool_block_type type, const struct spool_thread *owne
 void spool_publish(void);
 /* A later fact overrides an earlier one of the same key. */
 bool spool_add_fact(const char *key, const char *value);
+/* The value that holds among the published facts, or "". Any thread may ask. */
+const char *spool_fact(const char *key);
 
 /* True if the file system must not or cannot be mapped: the data is then in memory, and only spool_save() stores it. */
 bool spool_needs_saving(void);

@@ -83,6 +83,7 @@ def test_one_rank_ends_the_job(work, mpi, fate, ending):
     culprit = assert_one_cut_run(work, 3)[1]
     assert (culprit["ending"], culprit["ending_code"]) == ending
     assert facts(work.path / "exprof.prx", "ended_by") == ({1: "MPI_Abort"} if fate == "abort" else {})
+    assert ("called MPI_Abort with the code 5" in work.run("pat_report").stdout) == (fate == "abort")
 
 
 def kill_job(work, mpi, words, ready, number, whom):
@@ -171,7 +172,7 @@ def test_missing_ranks_are_named(work):
         (spool / f"{rank}.process").unlink()
     (spool / "6.process").write_bytes(b"")
     assert work.figures("pe", "calls").keys() == {"1", "2", "7", "8", "9", "10"}
-    for command in (["pat_report"], ["ctool", "-p"], ["xtool", "-p"]):
+    for command in (["pat_report"], ["ctool", "-p"], ["xtool", "-p"], ["pat_report", "-f", "csv"]):
         done = work.run(*command)
         assert "0,3-6,11" in (done.stdout + done.stderr).replace(", ", ",")
 

@@ -170,3 +170,11 @@ def test_a_long_transfer_is_left_for_later(work, cluster):
         shutil.copytree(work.path / "disk" / host / spool.name, spool, dirs_exist_ok=True)
     work.run("pat_collect", "-o", "whole.prx", spool)
     assert work.calls("function", "whole.prx")["AFTER"] == 3 and not spool.exists()
+
+
+def test_a_dump_gathers_the_hosts(work, cluster):
+    assert not warnings(cluster.start(1, dump='xprof_dump("early.prx")'))
+    assert cluster.files("alpha") == ["early.prx", "exprof.prc", "exprof.pre", "exprof.prx"]
+    assert cluster.files("beta") == cluster.files("gamma") == []
+    assert work.calls("function", "disk/alpha/early.prx") == {"MAIN": 3, "BEFORE": 3}
+    assert work.calls("function", "disk/alpha/exprof.prx")["MPI_Finalize"] == 3

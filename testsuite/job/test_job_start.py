@@ -73,7 +73,41 @@ def test_all_ranks_get_the_settings_and_the_folder_of_rank_0(work, mpi, program)
     second = ["env", "PAT_RT_EXPFILE_NAME=second", "PAT_RT_EXPFILE_DIR=other", "EXPROF_SWITCHES=", program]
     mpi.run(work, 1, "env", "PAT_RT_EXPFILE_NAME=first", program, ":", "-n", 2, *second)
     assert data_in(work) == ["first.prc", "first.pre", "first.prx", "other"] and data_in(work, "other") == []
-    assert work.calls()["WORK"] == work.calls()["AFTER"] == 3
+    assert work.calls()["WORK"] == work.calls()["AFTER"] == work.calls()["MPI_Barrier"] == 3
+
+
+def test_a_profiler_that_is_manual_on_rank_0_is_so_on_all(work, mpi, program):
+    mpi.run(work, 1, "env", "EXPROF_SWITCHES=x", program, ":", "-n", 1, program)
+    assert data_in(work) == ["exprof.prx"] and work.calls()["BEFORE"] == 2 and "MPI_Barrier" not in work.calls()
+
+
+def test_all_ranks_leave_out_the_routines_that_rank_0_does(work, mpi, program):
+    first, second = (["env", f"PAT_RT_FUNCTION_LIMITS={name}", program] for name in ("WORK", "AFTER"))
+    mpi.run(work, 1, *first, ":", "-n", 1, *second)
+    assert "WORK" not in work.calls() and work.calls()["AFTER"] == 2
+
+
+def test_a_dump_holds_all_ranks_that_measure(work, mpi):
+    text = r"""
+        #include <expm.h>
+        int main(void)
+        {
+            int rank;
+            MPI_Init(NULL, NULL);
+            MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+            rest(rank * 0.1);
+            visit("FIRST");
+            printf("%d\n", xprof_dump("first.prx"));
+            xprof_on();
+            visit("SECOND");
+            MPI_Finalize();
+        }
+    """
+    program = mpi.build_c(work, text)
+    done = mpi.run(work, 2, program, ":", "-n", 1, "env", "PAT_RT_DISABLE=1", program, ":", "-n", 1, program)
+    assert len(set(done.stdout.split())) == 1 and not warnings(done) and data_in(work) == [*RESULT, "first.prx"]
+    assert work.calls("function", "first.prx") == {"FIRST": 3}
+    assert work.calls("function", "exprof.prx")["SECOND"] == 3
 
 
 @pytest.mark.parametrize("own", ["PAT_RT_RATE=500000", "PAT_RT_SAMPLER=none"])
@@ -174,8 +208,9 @@ def test_spawned_children_make_a_run_of_their_own(work, mpi):
         }
     """
     program = mpi.build_c(work, text)
-    if mpi.run(work, 1, program, env={"PAT_RT_DISABLE": "1"}, status=None).returncode != 0:
+    between_jobs = {"OMPI_MCA_btl": "self,vader,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
+    if mpi.run(work, 1, program, env={**between_jobs, "PAT_RT_DISABLE": "1"}, status=None).returncode != 0:
         pytest.skip("this MPI cannot spawn")
-    mpi.run(work, 1, program)
+    mpi.run(work, 1, program, env=between_jobs)
     runs = [work.calls("function", name) for name in ("exprof.prx", "exprof.1.prx")]
     assert sorted((run.get("PARENT", 0), run.get("CHILD", 0)) for run in runs) == [(0, 2), (1, 0)]
