@@ -22,9 +22,10 @@ static void start_tracking(void)
 
 int handle_init(struct call *call)
 {
+    call_begin(call);
     if (!world_exists)
         job_prepare();
-    int code = call_make(call), saved_errno = errno;
+    int code = call_routine(call), saved_errno = errno;
     if (code == MPI_SUCCESS && !world_exists) {
         job_start();
         start_tracking();

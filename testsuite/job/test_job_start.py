@@ -6,7 +6,7 @@ import tempfile
 import pytest
 
 from support.events import read_events
-from support.jobs import facts, processes, warnings
+from support.jobs import facts, processes, rows, warnings
 
 PROGRAM = r"""
     int main(int count, char **words)
@@ -60,6 +60,8 @@ def test_a_job_leaves_one_result_with_all_its_work(work, mpi, program):
     for rank in ranks:
         assert 0 < rank["mpi_start"] < rank["mpi_stop"] < rank["elapsed"] - rank["pe"] * 0.05
     assert not facts(work.path / "exprof.prx", "clock_error_ns")
+    files = [file["name"] for file in rows(work.path / "exprof.prx", "io_files")]
+    assert not [name for name in files if name == b"/dev/null" or b".spool." in name]
 
 
 def test_a_start_without_mpiexec(work, mpi, program):
