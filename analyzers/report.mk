@@ -6,6 +6,7 @@ analyzers_libanalyzers_la_SOURCES += \
 	analyzers/model/match.c analyzers/model/match.h \
 	analyzers/model/outline.c analyzers/model/outline.h \
 	analyzers/model/playback.c analyzers/model/playback.h \
+	analyzers/model/played_messages.c analyzers/model/played_messages.h \
 	analyzers/model/ranks.c analyzers/model/ranks.h \
 	analyzers/model/recorded.c analyzers/model/recorded.h \
 	analyzers/model/replay.c analyzers/model/replay.h \

@@ -90,17 +90,14 @@ static void part_over_lines(struct booking *booking, const struct run_profile *e
         samples += of_sample[end].time != RUN_NONE ? (double)rows[end].count : 0;
     double most = booking->sample_period * (samples + CHANCE_DEVIATIONS * (sqrt(samples) + 1));
     double worth = samples > 0 && entry->time <= most ? entry->time / samples : booking->sample_period;
-    double rest = entry->time;
+    if (samples > 0 && entry->time > most)
+        book_sampled_time(booking->tally, of_sample[span->first].rest, entry->time - worth * samples);
     for (; span->first < end; span->first++) {
-        uint32_t site = of_sample[span->first].time;
-        double time = worth * (double)rows[span->first].count;
-        if (site == RUN_NONE || site == entry->path)
-            continue;
-        book_sampled_time(booking->tally, site, time);
-        tally_at(booking->tally, entry->path)->figures.time_is_sampled = true;
-        rest -= time;
+        if (of_sample[span->first].time != RUN_NONE)
+            book_sampled_time(booking->tally, of_sample[span->first].time, worth * (double)rows[span->first].count);
     }
-    book_calls(booking->tally, (struct portion){entry->path, entry->calls, fmax(rest, 0)}, entry->flags);
+    book_calls(booking->tally, (struct portion){entry->path, entry->calls, samples > 0 ? 0 : entry->time},
+               entry->flags);
 }
 
 static void book_profile(struct booking *booking)
@@ -192,7 +189,8 @@ static bool reads_only_samples(const struct query *query)
 static void book_regions(struct booking *booking, const struct query *query)
 {
     bool parts_lines = query_parts_by(query, KEY_LINE);
-    if (booking->sites->of_sample != NULL && parts_lines)
+    bool shows_lines = query_has_key(query, KEY_LINE) || (parts_lines && query_has_key(query, KEY_FILE));
+    if (booking->sites->of_sample != NULL && shows_lines)
         booking->samples = booking->thread->samples;
     if (booking->sites->of_message != NULL)
         booking->messages = booking->thread->messages;

@@ -86,6 +86,7 @@ static void index_nodes(struct model *model)
     size_t count = model->run.processes.count;
     struct node *processes = xcalloc(count, sizeof *processes);
     model->start = INT64_MAX;
+    model->elapsed = 0;
     for (size_t i = 0; i < count; i++) {
         const struct run_process *process = &model->run.processes.items[i];
         processes[i] = (struct node){.pe = process->pe, .elapsed = process->elapsed};

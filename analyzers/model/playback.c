@@ -16,10 +16,8 @@ enum {
 struct position {
     int64_t time;
     struct played_path *current;
-    uint32_t message;     /* the first one of the open MPI call, or RUN_NONE */
-    size_t message_depth; /* of that call */
-    int64_t entered;      /* when the latest call began, */
-    bool is_call;         /* and whether that was within the window */
+    int64_t entered; /* when the latest call began, */
+    bool is_call;    /* and whether that was within the window */
     bool has_paused;
 };
 
@@ -49,8 +47,7 @@ void playback_free(struct playback *playback)
     free(playback->of_path);
     ARRAY_FREE(playback->listed);
     ARRAY_FREE(playback->stack);
-    intern_free(&playback->kinds);
-    ARRAY_FREE(playback->messages);
+    messages_free(&playback->messages);
 }
 
 static inline struct played_path *open_path(struct playback *playback, uint32_t path)
@@ -69,44 +66,11 @@ static inline struct played_path *innermost(const struct playback *playback)
                 ->of_path[playback->stack.count > 0 ? ARRAY_LAST(playback->stack) : playback->model->run.paths.count];
 }
 
-static void add_message(struct playback *playback, struct position *at, struct run_message message, int64_t bytes)
+static inline void leave(struct playback *playback, const struct position *at)
 {
-    message.bin = bytes > 0 ? 64 - (uint32_t)__builtin_clzll((uint64_t)bytes) : 0;
-    uint32_t kind[] = {message.path, message.partner, message.direction, message.bin};
-    uint32_t number = intern_add(&playback->kinds, kind, sizeof kind);
-    if (number == playback->messages.count)
-        ARRAY_PUSH(playback->messages, message);
-    playback->messages.items[number].messages++;
-    playback->messages.items[number].bytes += bytes > 0 ? (uint64_t)bytes : 0;
-    if (at->message == RUN_NONE) {
-        at->message = number;
-        at->message_depth = playback->stack.count;
-    }
-}
-
-__attribute__((noinline)) static void play_other(struct playback *playback, struct position *at,
-                                                 const struct event *event)
-{
-    struct run_message message = {.path = event->path, .partner = RUN_NONE, .direction = TRANSFER_COLLECTIVE};
-    at->has_paused |= event->action == EVENT_PAUSE || event->action == EVENT_RESUME;
-    if (event->path == RUN_NONE)
-        return;
-    if (event->action == EVENT_COLLECTIVE && event->values[COLLECTIVE_PATTERN] != PATTERN_BARRIER) {
-        add_message(playback, at, message, event->values[COLLECTIVE_SENT]);
-    } else if (event->action == EVENT_SEND || event->action == EVENT_RECEIVE) {
-        int64_t partner = event->values[MESSAGE_PARTNER];
-        message.partner = partner >= 0 && partner <= INT32_MAX ? (uint32_t)partner : RUN_NONE;
-        message.direction = event->action == EVENT_SEND ? TRANSFER_OUT : TRANSFER_IN;
-        add_message(playback, at, message, event->values[MESSAGE_BYTES]);
-    }
-}
-
-/* A call that moves several messages counts, with its time, in the row of the first. */
-static void end_message_call(struct playback *playback, struct position *at)
-{
-    playback->messages.items[at->message].calls += at->is_call;
-    playback->messages.items[at->message].time += (double)(at->time - at->entered) / 1e9;
-    at->message = RUN_NONE;
+    if (playback->messages.depth == playback->stack.count)
+        messages_end_call(&playback->messages, at->is_call, (double)(at->time - at->entered) / 1e9);
+    playback->stack.count--;
 }
 
 static inline void move_on(struct position *at, int64_t time)
@@ -115,13 +79,13 @@ static inline void move_on(struct position *at, int64_t time)
     at->time = time;
 }
 
-/* False once the window has ended. */
-static bool play_events(struct playback *playback, struct position *at, const struct event *events, size_t count)
+/* Returns how many of them lay within the window. */
+static size_t play_events(struct playback *playback, struct position *at, const struct event *events, size_t count)
 {
     int64_t end = playback->window.to;
     for (const struct event *event = events; event < events + count; event++) {
         if (event->time >= end)
-            return false;
+            return (size_t)(event - events);
         move_on(at, event->time);
         if (event->action == EVENT_ENTER) {
             at->current->callees += !event->is_implied;
@@ -130,15 +94,14 @@ static bool play_events(struct playback *playback, struct position *at, const st
             at->entered = event->time;
             at->is_call = !event->is_implied;
         } else if (event->action != EVENT_LEAVE) {
-            play_other(playback, at, event);
+            at->has_paused |= event->action == EVENT_PAUSE || event->action == EVENT_RESUME;
+            messages_play(&playback->messages, event, playback->stack.count);
         } else if (playback->stack.count > 0) {
-            if (at->message != RUN_NONE && at->message_depth == playback->stack.count)
-                end_message_call(playback, at);
-            playback->stack.count--;
+            leave(playback, at);
             at->current = innermost(playback);
         }
     }
-    return true;
+    return count;
 }
 
 static void show_progress(struct playback *playback, size_t count)
@@ -158,16 +121,18 @@ static bool play_window(struct playback *playback, uint32_t thread, struct posit
         open_path(playback, open[i])->is_cut = true;
     at->current = innermost(playback);
     const struct event *events = NULL;
-    for (size_t count; (count = trace_next(cursor, &events)) > 0; show_progress(playback, count)) {
-        if (!play_events(playback, at, events, count)) {
-            move_on(at, playback->window.to);
-            break;
-        }
-    }
-    if (at->message != RUN_NONE)
-        end_message_call(playback, at);
-    for (; playback->stack.count > 0; playback->stack.count--)
+    size_t count = 0;
+    size_t played = 0;
+    while (played == count && (count = trace_next(cursor, &events)) > 0)
+        show_progress(playback, played = play_events(playback, at, events, count));
+    if (count > 0)
+        move_on(at, playback->window.to);
+    for (; playback->stack.count > 0; leave(playback, at))
         innermost(playback)->is_cut = true;
+    for (; count > 0 && playback->messages.posted != NULL; played = 0, count = trace_next(cursor, &events)) {
+        while (played < count)
+            messages_settle(&playback->messages, &events[played++]);
+    }
     return trace_close(cursor);
 }
 
@@ -186,17 +151,6 @@ static struct costs costs_of(const struct model *model, const struct model_threa
 static int compare_paths(const void *left, const void *right)
 {
     return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
-static int compare_messages(const void *left, const void *right)
-{
-    const struct run_message *one = left;
-    const struct run_message *other = right;
-    if (one->path != other->path)
-        return ORDER(one->path, other->path);
-    if (one->partner != other->partner)
-        return ORDER(one->partner, other->partner);
-    return one->direction != other->direction ? ORDER(one->direction, other->direction) : ORDER(one->bin, other->bin);
 }
 
 /* Take the rows of ENTRY's path from those that lie ahead in SPAN; their time is held within the entry's. */
@@ -222,7 +176,7 @@ static double add_rows(struct playback *playback, const struct model_thread *thr
     const struct run *run = &playback->model->run;
     struct costs costs = costs_of(playback->model, thread);
     struct row_span recorded = thread->messages;
-    struct row_span played = {0, playback->messages.count};
+    struct row_span played = {0, playback->messages.rows.count};
     double overhead = 0;
     ARRAY_FOR(path, playback->listed) {
         struct played_path did = playback->of_path[*path];
@@ -233,7 +187,7 @@ static double add_rows(struct playback *playback, const struct model_thread *thr
         bool is_whole = whole != NULL && whole->calls == did.calls && !did.is_cut && !has_paused;
         struct run_profile entry = is_whole ? *whole : (struct run_profile){thread->row, *path, did.calls, own, 0};
         ARRAY_PUSH(playback->made.profile, entry);
-        add_messages(playback, &entry, is_whole ? run->messages.items : playback->messages.items,
+        add_messages(playback, &entry, is_whole ? run->messages.items : playback->messages.rows.items,
                      is_whole ? &recorded : &played);
         overhead += gross - entry.time;
     }
@@ -242,16 +196,15 @@ static double add_rows(struct playback *playback, const struct model_thread *thr
 
 bool playback_thread(struct playback *playback, const struct model_thread *thread, double *overhead)
 {
-    playback->listed.count = playback->messages.count = 0;
-    intern_free(&playback->kinds);
-    struct position at = {.time = playback->window.from, .entered = playback->window.from, .message = RUN_NONE};
+    playback->listed.count = 0;
+    messages_free(&playback->messages);
+    struct position at = {.time = playback->window.from, .entered = playback->window.from};
     if (!play_window(playback, thread->row, &at))
         return false;
     playback->of_path[playback->model->run.paths.count] = (struct played_path){0};
     if (playback->listed.count > 1)
         qsort(playback->listed.items, playback->listed.count, sizeof(uint32_t), compare_paths);
-    if (playback->messages.count > 1)
-        qsort(playback->messages.items, playback->messages.count, sizeof(struct run_message), compare_messages);
+    messages_sort(&playback->messages);
     *overhead = add_rows(playback, thread, at.has_paused);
     return true;
 }

@@ -3,6 +3,7 @@
 #define PAT_MODEL_PLAYBACK_H
 
 #include "analyzers/model/model.h"
+#include "analyzers/model/played_messages.h"
 
 /* What the current thread did in a path. */
 struct played_path {
@@ -18,8 +19,7 @@ struct playback {
     struct run made;             /* only its profile and messages */
     struct played_path *of_path; /* and one more, for outside all regions */
     ARRAY(uint32_t) listed, stack;
-    struct intern kinds; /* of the current thread's messages */
-    ARRAY(struct run_message) messages;
+    struct played_messages messages;
     uint64_t events_done, events_in_all;
 };
 

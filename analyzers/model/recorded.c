@@ -15,7 +15,7 @@
     "it needs a function traced with `pat_build -T FUNCTION`, which this version of PAT lacks; a program can log a "   \
     "value with KEPADD, for etool to list"
 #define NO_COMMUNICATION "the communication profiler was off; run again with a c in EXPROF_SWITCHES, or without it"
-#define NO_TIMES "it has no times in a trace; leave out --from and --to"
+#define NO_TIMES "it is kept for the whole run only; leave out --from and --to"
 
 static bool report_missing(const struct model *model, const char *word, const char *remedy)
 {
@@ -58,9 +58,9 @@ bool model_needs_samples(const struct model *model, const char *word)
     if (!has_profiler(model, PROFILER_EXECUTION))
         return report_missing(model, word,
                               "the execution profiler was off; run again with an x in EXPROF_SWITCHES, or without it");
-    return report_missing(model, word,
-                          "sampling was off or not allowed; run again without PAT_RT_RATE and "
-                          "PAT_RT_EXPERIMENT, and heed the program's warnings");
+    return report_missing(
+        model, word,
+        "sampling was off or not allowed; run again without PAT_RT_SAMPLER, and heed the program's warnings");
 }
 
 /* A serial run's 0 bytes are a true figure, so a script gets its table. */
@@ -81,7 +81,9 @@ static bool check_key(const struct model *model, const struct key *key)
         return report_missing(model, key->spelling, NO_ARGUMENTS);
     if (key->kind == KEY_PARTNER)
         return check_messages(model, key->spelling);
-    if (key->kind == KEY_TOGGLE && model->run.toggles.count == 0 && window_is_whole(model->window))
+    if (key->kind == KEY_TOGGLE && !window_is_whole(model->window))
+        return report_missing(model, key->spelling, NO_TIMES);
+    if (key->kind == KEY_TOGGLE && model->run.toggles.count == 0)
         report_note("%s has no toggles; set one up with KEPTGI, and call KEPTOG before and after the code to be timed",
                     model->path);
     if (key->kind == KEY_LINE && !model_has_samples(model))

@@ -47,30 +47,40 @@ static bool is_code_of_path(const struct model *model, uint32_t path, uint32_t r
     return false;
 }
 
+static uint32_t place_line(struct builder *builder, uint32_t path, uint32_t location)
+{
+    if (!builder->parts_lines || path == RUN_NONE)
+        return path;
+    struct site site = builder->sites->all.items[path];
+    site.kind = SITE_LINE;
+    site.parent = path;
+    site.location = location;
+    return add_site(builder, site);
+}
+
 /* For a location that is not inlined, or has a region. */
 static struct sample_sites place_outermost(struct builder *builder, uint32_t path, uint32_t location)
 {
     const struct run *run = &builder->model->run;
     const struct run_location *place = &run->locations.items[location];
+    uint32_t rest = place_line(builder, path, RUN_NONE);
+    if (is_code_of_path(builder->model, path, place->region)) {
+        uint32_t line = place->line > 0 ? place_line(builder, path, location) : rest;
+        return (struct sample_sites){line, line, rest};
+    }
     struct site site = blank_site(SITE_SAMPLED);
     site.parent = site.path = path;
     site.location = location;
     site.region = place->region;
-    if (!is_code_of_path(builder->model, path, place->region)) {
-        bool is_probe = starts_with(path_base(place->object), "libpat");
-        return (struct sample_sites){add_site(builder, site), is_probe ? RUN_NONE : path};
-    }
-    site.kind = SITE_LINE;
-    site.region = run->paths.items[path].region;
-    uint32_t number = builder->parts_lines && place->line > 0 ? add_site(builder, site) : path;
-    return (struct sample_sites){number, number};
+    bool is_probe = starts_with(path_base(place->object), "libpat");
+    return (struct sample_sites){add_site(builder, site), is_probe ? RUN_NONE : rest, rest};
 }
 
 static struct sample_sites place_sample(struct builder *builder, uint32_t path, uint32_t location)
 {
     const struct run *run = &builder->model->run;
     if (path != RUN_NONE && kind_is_library_call(run->regions.items[run->paths.items[path].region].kind))
-        return (struct sample_sites){path, path};
+        return (struct sample_sites){path, RUN_NONE, path};
     uint32_t inlined[DEEPEST_INLINING];
     size_t depth = 0;
     for (const struct run_location *place; place = &run->locations.items[location], depth < DEEPEST_INLINING;) {
@@ -206,7 +216,7 @@ const char *site_file(const struct run *run, const struct site *site)
 int32_t site_line(const struct run *run, const struct site *site)
 {
     int32_t line = site->location != RUN_NONE ? run->locations.items[site->location].line : 0;
-    if (line <= 0 && site->region != RUN_NONE)
+    if (site->kind == SITE_PATH || site->kind == SITE_TRANSFER)
         line = run->regions.items[site->region].line_start;
     return line > 0 ? line : 0;
 }

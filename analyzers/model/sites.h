@@ -7,7 +7,7 @@
 
 enum site_kind {
     SITE_PATH,
-    SITE_LINE,     /* in the code of a path's own region; beneath that path */
+    SITE_LINE,     /* in the code of a path's own region; beneath that path. Without a location, at no known line */
     SITE_SAMPLED,  /* in other code: a call that only the samples saw */
     SITE_TRANSFER, /* a path's calls with one partner or file; beside that path */
     SITE_TOGGLE
@@ -24,6 +24,7 @@ struct site {
 struct sample_sites {
     uint32_t count; /* where the samples are counted */
     uint32_t time;  /* where their share of the path's time goes; RUN_NONE if that time leaves them out */
+    uint32_t rest;  /* where the time goes that the path's samples do not explain */
 };
 
 struct sites {
@@ -36,7 +37,7 @@ struct sites {
 void sites_build(struct sites *sites, const struct model *model, const struct query *query);
 void sites_free(struct sites *sites);
 
-/* Where a site lies in the source; "" and 0 if that is unknown. A region as a whole lies at its first line. */
+/* Where a site lies in the source; "" and 0 if that is unknown. A whole path lies at its first line. */
 const char *site_file(const struct run *run, const struct site *site);
 int32_t site_line(const struct run *run, const struct site *site);
 /* The row of the sources, if the site is a sampled line; else RUN_NONE. */

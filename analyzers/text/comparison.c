@@ -10,6 +10,9 @@ enum {
     MOST_REGIONS = 20 /* in a table, unless a threshold is given */
 };
 
+/* Of the old run's time; smaller changes are listed only on request. */
+#define LEAST_CHANGE_PERCENT 0.01
+
 enum change {
     CHANGE_SLOWER,
     CHANGE_FASTER,
@@ -103,10 +106,11 @@ static void add_change(struct table *table, const struct comparison *comparison,
         table_text(table, latest->label);
 }
 
-static void print_rest(FILE *out, size_t count)
+static void print_rest(FILE *out, size_t count, bool is_all)
 {
     if (count > 0)
-        print_line(out, "and %zu more, which `-s threshold=0` lists", count);
+        print_line(out, "%s%s, which `-s threshold=0` lists", is_all ? "only " : "and ",
+                   counted(count, "smaller one").text);
 }
 
 /* True if it marked an estimate. */
@@ -117,11 +121,12 @@ static bool print_changes(FILE *out, const struct comparison *comparison, enum c
     struct table table = {0};
     size_t shown = 0;
     size_t hidden = 0;
+    double least = threshold < 0 && change <= CHANGE_FASTER ? LEAST_CHANGE_PERCENT : threshold;
     ARRAY_FOR(region, comparison->regions) {
         double size = 100 * fabs(region->in[1].time - region->in[0].time);
         if (change_of(region) != change)
             continue;
-        if (threshold < 0 ? shown == MOST_REGIONS : size < threshold * comparison->runs[0].time) {
+        if ((threshold < 0 && shown == MOST_REGIONS) || size < least * comparison->runs[0].time) {
             hidden++;
             continue;
         }
@@ -136,7 +141,7 @@ static bool print_changes(FILE *out, const struct comparison *comparison, enum c
     fputc('\n', out);
     print_title(out, "%s", headings[change]);
     bool has_estimates = shown > 0 && table_print(&table, out);
-    print_rest(out, hidden);
+    print_rest(out, hidden, shown == 0);
     return has_estimates;
 }
 
@@ -227,6 +232,6 @@ void print_scaling(FILE *out, const struct comparison *comparison, double thresh
     }
     fputc('\n', out);
     bool has_estimates = table_print(&table, out);
-    print_rest(out, comparison->regions.count - shown);
+    print_rest(out, comparison->regions.count - shown, shown == 0);
     print_notes(out, comparison, has_estimates);
 }

@@ -102,6 +102,6 @@ void print_sampled_note(FILE *out, const struct model *model)
         print_wrapped(out, "  ", "Build it with FC=pat_fc for counts of calls and measured times.");
     } else {
         print_wrapped(out, "~ ", "A region's time is shared among its lines by their samples.");
-        print_wrapped(out, "  ", "Its calls, and the time that no line explains, stand at its first line.");
+        print_wrapped(out, "  ", "Its calls stand at its first line; time in libraries or asleep has no line.");
     }
 }

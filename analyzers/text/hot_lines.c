@@ -8,7 +8,7 @@
 
 enum {
     MOST_LINES = 5,
-    WIDEST_TEXT = 48
+    WIDEST_TEXT = 40
 };
 
 static int compare_samples(const void *left, const void *right)

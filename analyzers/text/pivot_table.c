@@ -39,7 +39,7 @@ static bool draws_tree(const struct outline_level *level)
 
 static size_t place_interval(const struct pivot *pivot)
 {
-    static const enum datum_kind sampled[] = {DATUM_SAMPLE_PERCENT, DATUM_SAMPLES, DATUM_TIME_PERCENT, DATUM_TIME};
+    static const enum datum_kind sampled[] = {DATUM_SAMPLE_PERCENT, DATUM_SAMPLES, DATUM_TIME, DATUM_TIME_PERCENT};
     const struct query *query = &pivot->query;
     bool is_all_sampled = pivot->model->is_timed_by_samples || query_has_key(query, KEY_LINE);
     size_t choices = is_all_sampled && pivot->total.samples > 0 ? COUNT_OF(sampled) : 2;
@@ -62,7 +62,8 @@ static void add_columns(struct printer *printer, const struct pivot *pivot)
                     pivot_unit(pivot, query->data[i].kind) == UNIT_SECONDS ? " (s)" : "");
         table_column(&printer->table, text_string(&title), ALIGN_RIGHT);
         if (i == printer->interval_after)
-            table_column(&printer->table, INTERVAL_TITLE, ALIGN_RIGHT);
+            table_column(&printer->table, query->data[i].kind == DATUM_SAMPLE_PERCENT ? INTERVAL_TITLE : "+/-",
+                         ALIGN_RIGHT);
     }
     for (size_t key = 0; key < query->key_count; key = query_column_end(query, key)) {
         text_truncate(&title, 0);
@@ -70,6 +71,24 @@ static void add_columns(struct printer *printer, const struct pivot *pivot)
         table_column(&printer->table, text_string(&title), key_is_number(&query->keys[key]) ? ALIGN_RIGHT : ALIGN_LEFT);
     }
     text_free(&title);
+}
+
+/* The 95% interval of a share of the samples; for other data, half its width. */
+static void add_uncertainty(struct table *table, const struct pivot *pivot, const struct figures *figures,
+                            enum datum_kind datum)
+{
+    bool is_sampled = datum_traits(datum)->source == FROM_SAMPLES || figures->time_is_sampled;
+    if (figures == &pivot->total || figures->samples == 0 || !is_sampled) {
+        table_text(table, "");
+    } else if (datum == DATUM_SAMPLE_PERCENT) {
+        table_interval(table, pivot, figures);
+    } else {
+        double width = pivot_datum(pivot, figures, DATUM_SAMPLE_PERCENT_HIGH) -
+                       pivot_datum(pivot, figures, DATUM_SAMPLE_PERCENT_LOW);
+        double margin =
+            width / 2 / pivot_datum(pivot, figures, DATUM_SAMPLE_PERCENT) * pivot_datum(pivot, figures, datum);
+        table_printf(table, "%.*f", datum == DATUM_TIME ? 3 : datum == DATUM_TIME_PERCENT, margin);
+    }
 }
 
 /* IS_SUM leaves out what does not add up over rows. */
@@ -81,10 +100,8 @@ static void add_data(struct printer *printer, const struct pivot *pivot, const s
             table_text(&printer->table, "");
         else
             table_datum(&printer->table, pivot, figures, datum);
-        if (i == printer->interval_after && figures == &pivot->total)
-            table_text(&printer->table, "");
-        else if (i == printer->interval_after)
-            table_interval(&printer->table, pivot, figures);
+        if (i == printer->interval_after)
+            add_uncertainty(&printer->table, pivot, figures, datum);
         printer->has_sampled_times |= figures->time_is_sampled && figures_estimate(figures, datum);
     }
 }

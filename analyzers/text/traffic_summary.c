@@ -55,9 +55,14 @@ static void print_io(FILE *out, const struct traffic *traffic)
     }
     struct text about = {0};
     text_printf(&about, "%.1f%% of the wall time", share(traffic, ACTIVITY_IO));
-    if (traffic->files.count > 0)
-        text_printf(&about, "; %s read, %s written; most on %s", byte_size(read).text, byte_size(written).text,
-                    traffic->files.items[0].name);
+    if (read > 0)
+        text_printf(&about, "; %s read", byte_size(read).text);
+    if (written > 0)
+        text_printf(&about, "; %s written", byte_size(written).text);
+    if (traffic->files.count > 1)
+        text_printf(&about, "; most time on %s", traffic->files.items[0].name);
+    else if (traffic->files.count == 1)
+        text_printf(&about, "; all on %s", traffic->files.items[0].name);
     fputc('\n', out);
     print_wrapped(out, "I/O: ", "%s", text_string(&about));
     text_free(&about);
