@@ -77,7 +77,7 @@ static void on_signal(int number, siginfo_t *signal, void *context)
     int saved_errno = errno;
     if (!tasks_caused(signal)) {
         claim_pass_on(signal, context);
-    } else if (LOAD(sampling) && profiler_is_on(PROFILER_EXECUTION) && !has_ended) {
+    } else if (LOAD(sampling) && profiler_is_on(PROFILER_EXECUTION) && !LOAD(samples_paused) && !has_ended) {
         /* A timer waits for the end of a system call, and then tells how many periods that took. */
         take_sample(interrupted_address(context), 1 + (signal->si_code == SI_TIMER ? (uint64_t)signal->si_overrun : 0));
         if (tasks_note_sample(signal))
