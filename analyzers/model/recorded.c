@@ -75,6 +75,17 @@ static bool check_messages(const struct model *model, const char *word)
     return true;
 }
 
+static bool check_io(const struct model *model, const char *word)
+{
+    if (model->run.io.count > 0)
+        return true;
+    ARRAY_FOR(fact, model->run.facts) {
+        if (strcmp(fact->name, "io") == 0)
+            return report_missing(model, word, "I/O was left alone; run again without PAT_RT_IO=0");
+    }
+    return has_profiler(model, PROFILER_COMMUNICATION) || report_missing(model, word, NO_COMMUNICATION);
+}
+
 static bool check_key(const struct model *model, const struct key *key)
 {
     if (key->kind == KEY_ARGUMENT || key->kind == KEY_RETURN)
@@ -108,8 +119,7 @@ static bool check_datum(const struct model *model, const struct query *query, co
         return check_messages(model, datum->spelling);
     if (!window_is_whole(model->window))
         return report_missing(model, datum->spelling, NO_TIMES);
-    return source != FROM_IO || model->run.io.count > 0 || has_profiler(model, PROFILER_COMMUNICATION) ||
-           report_missing(model, datum->spelling, NO_COMMUNICATION);
+    return source != FROM_IO || check_io(model, datum->spelling);
 }
 
 static bool is_hardware_event(const char *word)

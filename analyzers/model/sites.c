@@ -72,8 +72,7 @@ static struct sample_sites place_outermost(struct builder *builder, uint32_t pat
     site.parent = site.path = path;
     site.location = location;
     site.region = place->region;
-    bool is_probe = starts_with(path_base(place->object), "libpat");
-    return (struct sample_sites){add_site(builder, site), is_probe ? RUN_NONE : rest, rest};
+    return (struct sample_sites){add_site(builder, site), rest, rest};
 }
 
 static struct sample_sites place_sample(struct builder *builder, uint32_t path, uint32_t location)

@@ -23,7 +23,7 @@ struct site {
 
 struct sample_sites {
     uint32_t count; /* where the samples are counted */
-    uint32_t time;  /* where their share of the path's time goes; RUN_NONE if that time leaves them out */
+    uint32_t time;  /* where their share of the path's time goes; RUN_NONE in a call of MPI or I/O */
     uint32_t rest;  /* where the time goes that the path's samples do not explain */
 };
 

@@ -92,6 +92,8 @@ static void add_facts(const char *result_folder)
     spool_add_fact("result_folder", result_folder);
     spool_add_fact("spool", spool_folder());
     spool_add_fact("result_name", settings.name);
+    if (settings.ignores_io)
+        spool_add_fact("io", "off");
 }
 
 bool destination_open(void)

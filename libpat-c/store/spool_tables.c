@@ -57,6 +57,8 @@ static void add_job_facts(struct run *run, const struct spool_image *image)
 void spool_add_process(struct run *run, const struct spool_image *image)
 {
     add_job_facts(run, image);
+    if (*image_fact(image, "io") != '\0')
+        add_fact(run, "io", "off");
     const struct spool_header *header = &image->header;
     for (size_t i = 0; i < LOSS_SLOTS; i++) {
         const char *cause = loss_causes[i] ? loss_causes[i] : "losses of a kind that only a newer PAT can name";

@@ -135,6 +135,14 @@ def test_what_was_not_recorded_says_how_to_record_it(work, options, remedy):
     assert remedy in done.stderr and done.stdout == ""
 
 
+def test_io_that_was_left_alone_is_not_zero(work):
+    program = work.build_c('int main(void) { return write(1, "four", 4) != 4; }')
+    work.run(program)
+    assert work.figures("function,file", "io") == {("write", "stdout"): 4}
+    work.run(program, env={"PAT_RT_IO": "0"})
+    assert "without PAT_RT_IO=0" in work.run("pat_report", "-d", "io", status=1).stderr
+
+
 def test_a_serial_run_has_a_table_of_bytes(work):
     small_run().write(work.path / "exprof.prx")
     done = work.run("pat_report", "-f", "csv", "-b", "partner", "-d", "bytes,calls")
