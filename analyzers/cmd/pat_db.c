@@ -25,8 +25,7 @@ enum {
     OPTION_HOST,
     OPTION_PORT,
     OPTION_USER,
-    OPTION_PASSWORD,
-    OPTION_HELP
+    OPTION_PASSWORD
 };
 
 enum {
@@ -48,7 +47,6 @@ static const struct option_spec options[] = {
     {OPTION_PORT, "-port", OPTION_VALUE, "PORT", "its port"},
     {OPTION_USER, "-user", OPTION_VALUE, "NAME", "who connects to it"},
     {OPTION_PASSWORD, "-pass", OPTION_VALUE, "WORD", "the password; PGPASSWORD and ~/.pgpass are safer"},
-    {OPTION_HELP, "-help", OPTION_FLAG, NULL, NULL},
 };
 
 static const struct command_spec command = {
@@ -136,9 +134,6 @@ static void take_option(struct request *request, int option, const struct option
         break;
     case OPTION_PASSWORD:
         request->address.password = taken_out_of_sight(parser->value);
-        break;
-    case OPTION_HELP:
-        options_next((struct option_parser[]){options_start(&command, (char *const[]){"--help", NULL})});
         break;
     default:
         set_task(request, option, parser);
