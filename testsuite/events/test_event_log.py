@@ -67,6 +67,31 @@ def steps(count):
     return [("enter", "MAIN"), *[("enter", "MAIN/STEP"), ("leave",)] * count, ("leave",)]
 
 
+def test_by_default_only_the_programs_own_events_are_logged(work):
+    program = """
+        int main(void)
+        {
+            ETOGGLE toggle;
+            eprof_toginit(&toggle, "loop");
+            start("MAIN");
+            errno = 33;
+            eprof_add(1, -5);
+            eprof_toggle(&toggle);
+            eprof_add(-2, 2147483647);
+            eprof_toggle(&toggle);
+            eprof_label(1, "old", "was %d");
+            eprof_label(1, "first", "is %d");
+            return errno;
+        }
+    """
+    work.run(build(work, program), status=33)
+    assert logs(work) == {0: [("user", 1, -5), ("on", "loop"), ("user", -2, 2147483647), ("off", "loop")]}
+    assert [row[3:] for row in listing(work)] == [
+        ["user", "1", "first", '"is', '-5"'],
+        ["user", "-2", "value", "=", "2147483647"],
+    ]
+
+
 @pytest.mark.parametrize("clock", ["auto", "system"])
 def test_a_trace_holds_every_call_in_few_bytes(work, clock):
     work.run(build(work, LOOP), 60000, env={**SPOOL_ONLY, "PAT_RT_CLOCK": clock})
@@ -200,6 +225,108 @@ def test_probes_in_signal_handlers(work):
     assert collections.Counter(event[0] for event in events) == dict.fromkeys(("enter", "leave"), len(events) // 2)
 
 
+def test_switches_hold_for_all_threads(work):
+    program = """
+        static pthread_barrier_t barrier;
+        static void *work(void *unused)
+        {
+            start("WAIT");
+            pthread_barrier_wait(&barrier);
+            pthread_barrier_wait(&barrier);
+            visit("UNSEEN");
+            end("WAIT");
+            return NULL;
+        }
+        int main(void)
+        {
+            pthread_t thread;
+            pthread_barrier_init(&barrier, NULL, 2);
+            start("MAIN");
+            pthread_create(&thread, NULL, work, NULL);
+            pthread_barrier_wait(&barrier);
+            eprof_off();
+            eprof_add(1, 1);
+            visit("UNSEEN");
+            start("OPEN");
+            eprof_on();
+            eprof_add(1, 2);
+            end("OPEN");
+            eprof_off();
+            pthread_barrier_wait(&barrier);
+            pthread_join(thread, NULL);
+        }
+    """
+    work.run(build(work, program), env=TRACE)
+    pause = [("implied leave",), ("pause",)]
+    again = [("implied enter", "MAIN"), ("implied enter", "MAIN/OPEN"), ("user", 1, 2), ("leave",)]
+    assert logs(work) == {
+        0: [("enter", "MAIN"), *pause, ("resume",), *again, *pause],
+        1: [("enter", "WAIT"), *pause, ("resume",), ("implied enter", "WAIT"), *pause],
+    }
+    times = [
+        [event[0] for event in log if event[1] == "pause"] for log in read_events(work.path / "exprof.prx").values()
+    ]
+    assert times[0] == pytest.approx(times[1], abs=2)
+
+
+def test_a_trace_needs_no_execution_profiler(work):
+    program = """
+        int main(void)
+        {
+            start("MAIN");
+            for (int i = 0; i < 9000; i++) {
+                start("STEP");
+                if (i == 3000)
+                    xprof_on();
+                if (i == 6000)
+                    xprof_off();
+                end("STEP");
+            }
+            end("MAIN");
+        }
+    """
+    work.run(build(work, program), env={**TRACE, "EXPROF_SWITCHES": "e"})
+    assert logs(work) == {0: steps(9000)} and work.calls()["STEP"] == 3000
+
+
+def test_marks_go_on_while_regions_pause(work):
+    program = """
+        #include <pat_api.h>
+        int main(void)
+        {
+            start("MAIN");
+            PAT_tracing_state(PAT_STATE_OFF);
+            visit("UNSEEN");
+            PAT_trace_user_v("sizes", 2, (int[]){4, -9});
+            PAT_tracing_state(PAT_STATE_ON);
+            PAT_trace_user("here");
+            end("MAIN");
+        }
+    """
+    work.run(build(work, program), env=TRACE)
+    paused = [("implied leave",), ("pause",), ("mark", "sizes", 1, 4), ("mark", "sizes", 2, -9), ("resume",)]
+    assert logs(work)[0] == [("enter", "MAIN"), *paused, ("implied enter", "MAIN"), ("mark", "here", 0, 0), ("leave",)]
+
+
+def test_a_dump_starts_the_log_anew(work):
+    program = """
+        int main(void)
+        {
+            start("MAIN");
+            for (int i = 0; i < 30000; i++)
+                visit("EARLY");
+            eprof_dmp("early.pre");
+            eprof_on();
+            for (int i = 0; i < 2000; i++)
+                visit("LATE");
+            end("MAIN");
+        }
+    """
+    work.run(build(work, program), env=TRACE)
+    assert entries(event[1:] for event in read_events(work.path / "early.pre")[0, 0]) == {"MAIN": 1, "EARLY": 30000}
+    assert entries(logs(work)[0]) == {"LATE": 2000} and ("implied enter", "MAIN") in logs(work)[0]
+
+
 def test_all_that_was_logged_survives_a_kill(work):
     with work.started(build(work, LOOP), "30000", "wait", env=TRACE):
         assert len(listing(work)) == 60002
@@ -270,6 +397,12 @@ def test_half_of_the_disk_stays_free(work):
 def test_a_bad_limit_costs_one_warning(work, name, value):
     done = work.run(build(work, LOOP), 10, env={**TRACE, name: value})
     assert done.stderr.count("\n") == 1 and f"{name}={value}" in done.stderr and logs(work) == {0: steps(10)}
+
+
+def test_labels_past_their_limit_are_dropped(work):
+    program = 'int main(void) { for (int i = 0; i < 9; i++) { eprof_label(i % 3, "named", ""); eprof_add(i % 3, i); } }'
+    assert work.run(build(work, program), env={"EXPROF_OPTS": "elabs:2"}).stderr.count("elabs") == 1
+    assert [row[5] for row in listing(work)] == ["named", "named", "value"] * 3
 
 
 def test_a_damaged_events_file_is_refused_until_it_is_deleted(work):
