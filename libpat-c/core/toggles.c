@@ -80,11 +80,13 @@ static void turn_off(struct spool_toggle *toggle, uint64_t reading)
 static void flip(struct thread *thread, struct spool_toggle *toggle)
 {
     uint64_t watch = LOAD(switch_of(PROFILER_EVENTS)->watch), now = clock_now();
-    if (toggle->start != 0)
+    bool turns_on = toggle->start == 0;
+    if (!turns_on)
         turn_off(toggle, watch_reading(watch, now));
-    else
-        toggle->start = watch_reading(watch, now);
-    events_toggle(thread, toggle->label->text, toggle->label->name_length, toggle->start != 0, now);
+    events_toggle(thread, toggle->label->text, toggle->label->name_length, turns_on, now);
+    /* Logging may have written to the disk, which is no part of the toggle's time. */
+    if (turns_on)
+        toggle->start = watch_reading(watch, clock_now());
 }
 
 void toggle_flip(const void *variable)

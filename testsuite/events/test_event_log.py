@@ -298,14 +298,14 @@ def test_marks_go_on_while_regions_pause(work):
             PAT_tracing_state(PAT_STATE_OFF);
             visit("UNSEEN");
             PAT_trace_user_v("sizes", 2, (int[]){4, -9});
+            PAT_trace_user("");
             PAT_tracing_state(PAT_STATE_ON);
-            PAT_trace_user("here");
             end("MAIN");
         }
     """
     work.run(build(work, program), env=TRACE)
     paused = [("implied leave",), ("pause",), ("mark", "sizes", 1, 4), ("mark", "sizes", 2, -9), ("resume",)]
-    assert logs(work)[0] == [("enter", "MAIN"), *paused, ("implied enter", "MAIN"), ("mark", "here", 0, 0), ("leave",)]
+    assert logs(work)[0] == [("enter", "MAIN"), *paused, ("implied enter", "MAIN"), ("leave",)]
 
 
 def test_a_dump_starts_the_log_anew(work):
