@@ -12,8 +12,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Choose the triggers from the settings, and keep RECORD's period and samplers up to date. */
-void tasks_start(struct spool_processor *record);
+/* Choose the triggers from the settings, and keep PROCESSOR's period and samplers up to date. */
+void tasks_start(struct spool_processor *processor);
 
 /* The same after the settings have changed. The old perf events last until the next tasks_tend(). */
 void tasks_start_anew(void);

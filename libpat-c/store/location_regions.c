@@ -64,7 +64,7 @@ static uint32_t best_named(const struct run *run, const struct region_index *ind
 {
     uint32_t number = intern_find(&index->names, routine, strlen(routine)), best = RUN_NONE;
     int64_t best_fit = 0;
-    for (uint32_t row = number == INTERN_NONE ? RUN_NONE : index->first.items[number]; row != RUN_NONE;
+    for (uint32_t row = number < index->first.count ? index->first.items[number] : RUN_NONE; row != RUN_NONE;
          row = index->next[row]) {
         int64_t its_fit = fit(run, &run->regions.items[row], location, name);
         if (its_fit > best_fit) {

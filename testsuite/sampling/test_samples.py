@@ -139,7 +139,7 @@ def test_a_thousand_short_threads_get_their_share_within_tight_limits(work):
     assert work.calls()["WORK"] == 1000 and 0.3 < seconds(work, "path")["WORK"] < 1.4
 
 
-def test_the_table_grows_with_the_paths_and_not_with_the_samples(work, perf):
+def test_the_table_grows_in_time_for_new_paths(work, perf):
     program = work.build_c(
         BURN
         + """
@@ -156,3 +156,19 @@ def test_samples_in_the_probes_are_overhead(work, sampler):
     work.run(work.build_c('int main(void) { for (int i = 0; i < 30000000; i++) visit("TINY"); }'), env=sampler)
     assert int(process(work)["samples in probes"]) > 3
     assert not [sample for sample in samples(work) if "libpat" in sample.object or "dalib" in sample.function]
+
+
+def test_only_while_the_profiler_is_on_and_since_the_last_reset(work):
+    program = work.build_c(
+        BURN
+        + """
+        void kxpon_(void), kxpoff_(void), kxpreset_(void);
+        static void phase(const char *name) { start(name); burn(0.06); end(name); }
+        int main(void) {
+            phase("EARLY"); kxpreset_(); kxpon_(); phase("ON"); kxpoff_(); phase("OFF"); kxpon_(); phase("AGAIN");
+        }
+        """,
+        "-lpatf",
+    )
+    work.run(program)
+    assert set(tally(work, "path")) - {""} == {"ON", "AGAIN"}
