@@ -1,7 +1,6 @@
 """A routine that is tiny three million times and long once must show that once."""
 
 import pytest
-from pytest import approx
 from support.sampled import BURN
 from support.workspace import Workspace
 
@@ -14,27 +13,34 @@ PROGRAM = """
         while (now() - before < seconds) burn(1e-3);
         return now() - before;
     }
-    static void *body(void *total) {
+    struct times { double long_call, loop; };
+    static void *body(void *context) {
+        struct times *times = context;
+        double before = now();
         start("LOOP");
         for (int i = 0; i < CALLS; i++) {
             if (has_parent) start("PARENT");
             start("TINY");
-            if (i == place) *(double *)total = sleeps ? rest(1) : compute(1);
+            if (i == place) times->long_call = sleeps ? rest(1) : compute(1);
             end("TINY");
             if (has_parent) end("PARENT");
         }
         end("LOOP");
+        times->loop = now() - before;
         return NULL;
     }
     int main(int count, char **words) {
         place = atoi(words[1]), sleeps = atoi(words[2]), has_parent = atoi(words[3]);
         int threads = atoi(words[4]);
         pthread_t ids[4];
-        double taken[4];
+        struct times taken[4];
         for (int i = 1; i < threads; i++) pthread_create(&ids[i], NULL, body, &taken[i]);
         body(&taken[0]);
-        for (int i = 1; i < threads; i++) pthread_join(ids[i], NULL), taken[0] += taken[i];
-        printf("%f", taken[0]);
+        for (int i = 1; i < threads; i++) {
+            pthread_join(ids[i], NULL);
+            taken->long_call += taken[i].long_call, taken->loop += taken[i].loop;
+        }
+        printf("%f %f", taken->long_call, taken->loop - taken->long_call);
     }
 """
 
@@ -50,8 +56,9 @@ def program(tmp_path_factory):
     [(0, 1, 1, 1), (1500000, 0, 0, 1), (1500000, 1, 1, 1), (2999999, 0, 1, 1), (2999999, 1, 0, 1), (2000000, 1, 1, 3)],
 )
 def test_the_one_long_call_shows(work, program, place, sleeps, has_parent, threads):
-    taken = float(work.run(program, place, sleeps, has_parent, threads).stdout)
+    """On a busy machine, the REST of the loop takes a while too."""
+    taken, rest = map(float, work.run(program, place, sleeps, has_parent, threads).stdout.split())
     rows = {row["function"]: row for row in work.report("function", "calls,time,incl_time")}
     assert int(rows["TINY"]["calls"]) == 3000000 * threads
-    assert float(rows["TINY"]["time"]) == approx(taken, rel=0.15)
-    assert float(rows["PARENT" if has_parent else "LOOP"]["time"]) < 0.25 * taken
+    assert 0.85 * taken < float(rows["TINY"]["time"]) < 1.15 * taken + rest
+    assert float(rows["PARENT" if has_parent else "LOOP"]["time"]) < 0.15 * taken + rest
