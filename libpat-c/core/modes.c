@@ -15,7 +15,7 @@ _Static_assert((int)MPERF_PROF == PROFILER_EXECUTION && (int)MPERF_COMM == PROFI
 
 #define FROM_THE_PROGRAM __attribute__((weak, visibility("default")))
 
-#define X(flag, number, symbol) extern FROM_THE_PROGRAM const char symbol[];
+#define X(flag, number, symbol) extern FROM_THE_PROGRAM const char(symbol)[];
 MPERF_FLAGS(X)
 #undef X
 extern FROM_THE_PROGRAM const char mperf_linked[] __asm__(MPERF_LINKED_SYMBOL);

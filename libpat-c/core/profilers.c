@@ -49,6 +49,7 @@ void profilers_start(void)
     STORE(profilers_on, settings.automatic);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): an atomic operation writes it */
 static void set_member(uint32_t *set, enum run_profiler profiler, bool is_member)
 {
     if (is_member == ((LOAD(*set) & profiler) != 0))

@@ -151,7 +151,9 @@ def test_a_thread_that_sleeps_through_the_switches(work, opening, ending):
         #include <semaphore.h>
         sem_t asleep, woken;
         void wake(void) { sem_post(&woken); }
-        void *sleeper(void *p) { start("NAP"); sem_post(&asleep); sem_wait(&woken); visit("LATE"); end("NAP"); return p; }"""
+        void *sleeper(void *p) {
+            start("NAP"); sem_post(&asleep); sem_wait(&woken); visit("LATE"); end("NAP"); return p;
+        }"""
     body = f"""
         pthread_t thread; sem_init(&asleep, 0, 0); sem_init(&woken, 0, 0);
         double least = 0, most = -now();
