@@ -229,10 +229,11 @@ static bool read_table(struct reader *reader, hid_t file, const struct schema_ta
         return true;
     H5_SCOPED group = h5_open_member(file, table->name);
     long_columns later = {0};
-    const struct schema_column *failed = NULL;
-    for (size_t i = 0; i < table->column_count && failed == NULL; i++)
-        failed = start_column(reader->run, table, &table->columns[i], group, &later) ? NULL : &table->columns[i];
-    failed = failed ? failed : read_long_columns(reader->run, table, &later);
+    size_t started = 0;
+    while (started < table->column_count && start_column(reader->run, table, &table->columns[started], group, &later))
+        started++;
+    const struct schema_column *failed =
+        started < table->column_count ? &table->columns[started] : read_long_columns(reader->run, table, &later);
     ARRAY_FOR(column, later)
         h5_release(&column->chunks.dataset);
     ARRAY_FREE(later);

@@ -113,7 +113,9 @@ static void add_node(size_t i, struct spool_region *region)
         parent = parent % (i - 1) + 1;
     *node =
         (struct spool_node){.parent = i ? paths[parent].node : NULL, .scope = node, .region = region, .serial = i + 1};
-    paths[i] = (struct path){node, parent, 1000 + (4000000000U >> random_below(20)) / (1 + random_below(8))};
+    paths[i] = (struct path){.node = node,
+                             .parent = parent,
+                             .usual_ticks = 1000 + (4000000000U >> random_below(20)) / (1 + random_below(8))};
     node->calls = node->timed = i < 2 ? i : 1 + random_below((uint64_t)2 << random_below(16));
     node->calls = node->timed = 1 + (node->calls - 1) % (paths[i].usual_ticks / 100);
 }
@@ -143,8 +145,11 @@ static void add_transfers(void)
         uint64_t calls = (paths[i].node->calls + 1) / 2;
         paths[i].node->calls = paths[i].node->timed = calls * paths[i].partners;
         for (size_t k = 0; k < paths[i].partners; k++)
-            *next++ = (struct spool_transfer){paths[i].node,     0, direction | bin << SPOOL_BIN_SHIFT, calls, calls, 0,
-                                              calls << (bin - 1)};
+            *next++ = (struct spool_transfer){.node = paths[i].node,
+                                              .class = direction | bin << SPOOL_BIN_SHIFT,
+                                              .calls = calls,
+                                              .messages = calls,
+                                              .bytes = calls << (bin - 1)};
     }
 }
 
