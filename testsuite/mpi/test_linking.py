@@ -75,7 +75,7 @@ def test_pat_fc_wraps_a_program_whose_shared_library_starts_mpi(work, mpi):
 
 
 def mpi_libraries(work, mpi):
-    return [word for word in work.run(*mpi.fc, "-show").stdout.split() if word.startswith("-lmpi")]
+    return [word for word in work.run(mpi.fc[0], "-show").stdout.split() if word.startswith("-lmpi")]
 
 
 def test_pat_after_mpi_on_the_link_line_gets_one_warning_with_the_remedy(work, mpi):

@@ -33,7 +33,7 @@ def test_every_routine_of_this_mpi_is_wrapped_and_no_other(work, mpi):
     for symbol in theirs - ours:
         # No compiler calls Open MPI's MPI_Send_f or MPI_Send_f08.
         if symbol.lower().startswith("mpi_") and not re.fullmatch(r"MPI_[A-Z][a-z].*_f(08)?", symbol):
-            missing.add(re.sub(r"(_f08(ts)?)?(_large)?_*$", "", symbol.lower())[4:])
+            missing.add(re.sub(r"(_f|_f90|_f08|_f08ts)?(_large)?_*$", "", symbol.lower())[4:])
     assert {name for name in missing if not re.fullmatch(f"{LEFT_OUT}|{NO_ROUTINES}", name)} == set()
 
 

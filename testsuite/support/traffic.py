@@ -47,7 +47,7 @@ class Traffic:
         """Bytes by routine, direction and partner or file, of the calls that CALLER makes."""
         sums = collections.Counter()
         for row in self.messages + self.io:
-            if row["pe"] == pe and row["path"].split("/")[-2:-1] == [caller] and row["direction"] != "none":
+            if row["pe"] == pe and f"/{caller}/MPI_" in "/" + row["path"] and row["direction"] != "none":
                 sums[row["path"].split("/")[-1].removeprefix("MPI_"), row["direction"], row["partner"]] += row["bytes"]
         return dict(sums)
 
