@@ -25,7 +25,8 @@ static struct node_list *listed;
 
 HOT_INLINE struct spool_site site_of_routine(const struct library_routine *routine, bool muted)
 {
-    return (struct spool_site){.name = (const char *)routine, .numbers = muted};
+    /* Routines are aligned, which by itself would crowd a few slots of the index. */
+    return (struct spool_site){.name = (const char *)routine, .numbers = ((uintptr_t)routine >> 5) + muted};
 }
 
 static void list_node(struct spool_node *node)

@@ -100,15 +100,15 @@ HOT_INLINE void insist_on_status(const struct call *call, MPI_Status *spare)
 }
 
 /* Both families of MPI lay a status out alike in all bindings, but Fortran's may be less aligned. */
-HOT_INLINE MPI_Status status_at(const struct call *call, enum role role, int i)
+typedef MPI_Status any_status __attribute__((aligned(4)));
+
+HOT_INLINE const any_status *status_at(const struct call *call, enum role role, int i)
 {
-    MPI_Status status;
-    memcpy(&status, (const char *)*argument(call, role) + (size_t)i * sizeof status, sizeof status);
-    return status;
+    return (const any_status *)*argument(call, role) + i;
 }
 
 /* The members that these two read are part of the binary interface; asking MPI would cost a third of a floor. */
-HOT_INLINE uint64_t status_bytes(const MPI_Status *status)
+HOT_INLINE uint64_t status_bytes(const any_status *status)
 {
 #ifdef OPEN_MPI
     return status->_ucount;
@@ -117,7 +117,7 @@ HOT_INLINE uint64_t status_bytes(const MPI_Status *status)
 #endif
 }
 
-HOT_INLINE bool status_is_cancelled(const MPI_Status *status)
+HOT_INLINE bool status_is_cancelled(const any_status *status)
 {
 #ifdef OPEN_MPI
     return status->_cancelled;

@@ -13,10 +13,8 @@ static struct communicator world, self, unknown, *free_records;
 static pthread_mutex_t free_guard = PTHREAD_MUTEX_INITIALIZER, adoption_guard = PTHREAD_MUTEX_INITIALIZER;
 static int attribute;
 
-void communicator_let_go(struct communicator *communicator)
+void communicator_discard(struct communicator *communicator)
 {
-    if (__atomic_sub_fetch(&communicator->holders, 1, __ATOMIC_ACQ_REL) > 0)
-        return;
     ranks_free(&communicator->local);
     if (communicator->is_inter)
         ranks_free(&communicator->peers);
@@ -31,7 +29,7 @@ static int on_free(MPI_Comm handle, int key, void *value, void *extra)
     (void)handle, (void)key, (void)extra;
     struct communicator *communicator = value;
     RELEASE(communicator->handle, MPI_COMM_NULL);
-    communicator_let_go(communicator);
+    communicator_release(communicator);
     return MPI_SUCCESS;
 }
 

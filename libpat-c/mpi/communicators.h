@@ -3,6 +3,7 @@
 #ifndef PAT_MPI_COMMUNICATORS_H
 #define PAT_MPI_COMMUNICATORS_H
 
+#include "libpat-c/mpi/guard.h"
 #include "libpat-c/mpi/ranks.h"
 
 /* Those of a topology. A Cartesian one that is not periodic has places without a neighbour. */
@@ -20,7 +21,7 @@ struct communicator {
     struct ranks peers; /* those that its messages go to; shares the parts of LOCAL unless IS_INTER */
     struct neighbours neighbours;
     uint64_t offspring; /* how many calls have made communicators from it */
-    uint32_t holders;
+    int holders;
     struct communicator *next_free;
 };
 
@@ -41,27 +42,34 @@ HOT_INLINE struct communicator **communicator_slot(MPI_Comm handle)
 
 struct communicator *communicator_look_up(MPI_Comm handle);
 
+/* The record, if it is at hand; else NULL. This one may be given any handle. */
+HOT_INLINE struct communicator *communicator_cached(MPI_Comm handle)
+{
+    struct communicator *cached = ACQUIRE(*communicator_slot(handle));
+    return likely(cached != NULL && ACQUIRE(cached->handle) == handle) ? cached : NULL;
+}
+
 /* Never NULL: without memory it is one that has no ranks, and the loss is noted. Good until HANDLE is freed. */
 HOT_INLINE struct communicator *communicator_for(MPI_Comm handle)
 {
-    struct communicator *cached = ACQUIRE(*communicator_slot(handle));
-    return likely(cached != NULL && ACQUIRE(cached->handle) == handle) ? cached : communicator_look_up(handle);
+    struct communicator *cached = communicator_cached(handle);
+    return likely(cached != NULL) ? cached : communicator_look_up(handle);
 }
 
 /* Keep a record beyond that, for an operation that is still pending. */
 HOT_INLINE struct communicator *communicator_hold(struct communicator *communicator)
 {
     if (!communicator->is_permanent)
-        __atomic_add_fetch(&communicator->holders, 1, __ATOMIC_RELAXED);
+        guarded_add(&communicator->holders, 1);
     return communicator;
 }
 
-void communicator_let_go(struct communicator *communicator);
+void communicator_discard(struct communicator *communicator);
 
 HOT_INLINE void communicator_release(struct communicator *communicator)
 {
-    if (!communicator->is_permanent)
-        communicator_let_go(communicator);
+    if (!communicator->is_permanent && guarded_add(&communicator->holders, -1) == 0)
+        communicator_discard(communicator);
 }
 
 /* What all ranks of a new communicator know of its making. */

@@ -32,7 +32,7 @@ OUT_OF_LINE static int try_index_base(const struct call *call)
     *argument(&trial, ROLE_REQUEST) = &handle;
     *argument(&trial, ROLE_INDEX) = &index;
     *argument(&trial, has_role(call, ROLE_STATUS) ? ROLE_STATUS : ROLE_STATUSES) = &status;
-    call_routine(&trial);
+    wrapper_pass_on(call->wrapper, arguments);
     return index != 0;
 }
 
@@ -46,7 +46,7 @@ static int index_base(const struct call *call)
     return LOAD(wrapper->index_base) - 1;
 }
 
-HOT_INLINE void settle_slot(const struct batch *batch, int i, const MPI_Status *status)
+HOT_INLINE void settle_slot(const struct batch *batch, int i, const any_status *status)
 {
     struct slot *slot = &batch->slots[i];
     if (slot->handle == MPI_REQUEST_NULL)
@@ -69,9 +69,9 @@ HOT_INLINE void settle_reported(const struct batch *batch, bool errors_in_status
     int base = has_indices ? index_base(call) : 0;
     for (int k = 0; k < reported && k < batch->count; k++) {
         int i = has_indices ? result_of(call, ROLE_INDEX, k) - base : k;
-        MPI_Status status = status_at(call, batch->status_role, k);
-        if (i >= 0 && i < batch->count && !(errors_in_status && status.MPI_ERROR != MPI_SUCCESS))
-            settle_slot(batch, i, &status);
+        const any_status *status = status_at(call, batch->status_role, k);
+        if (i >= 0 && i < batch->count && !(errors_in_status && status->MPI_ERROR != MPI_SUCCESS))
+            settle_slot(batch, i, status);
     }
 }
 

@@ -108,9 +108,9 @@ int handle_read(struct call *call)
     int code = call_make(call);
     if (code != MPI_SUCCESS)
         return end_on_file(call, target_in(call), code);
-    MPI_Status status = *argument(call, ROLE_STATUS) ? status_at(call, ROLE_STATUS, 0) : (MPI_Status){0};
+    uint64_t got = *argument(call, ROLE_STATUS) ? status_bytes(status_at(call, ROLE_STATUS, 0)) : 0;
     uint64_t asked = has_role(call, ROLE_COUNT) ? bytes_in(call, ROLE_COUNT, ROLE_TYPE) : UINT64_MAX;
-    return end_transfer(call, TRANSFER_IN, status_bytes(&status) < asked ? status_bytes(&status) : asked);
+    return end_transfer(call, TRANSFER_IN, got < asked ? got : asked);
 }
 
 int handle_post_read(struct call *call)

@@ -23,4 +23,10 @@ HOT_INLINE void guard_leave(pthread_mutex_t *guard)
         pthread_mutex_unlock(guard);
 }
 
+/* Returns the sum. */
+HOT_INLINE int guarded_add(int *count, int change)
+{
+    return threads_may_overlap ? __atomic_add_fetch(count, change, __ATOMIC_ACQ_REL) : (*count += change);
+}
+
 #endif

@@ -76,11 +76,6 @@ static struct transfer moved(uint64_t target, enum transfer_direction direction,
     return (struct transfer){.target = target, .direction = direction, .messages = 1, .bytes = bytes};
 }
 
-static void add_to_call(const struct call *call, struct transfer transfer)
-{
-    pat_private_bridge.add_transfer(call->measured.counted, &transfer);
-}
-
 int handle_one_sided(struct call *call)
 {
     int code = call_make(call);
@@ -90,7 +85,7 @@ int handle_one_sided(struct call *call)
     if (!has_role(call, ROLE_IN_TYPE))
         return call_end_with(call, moved(target, TRANSFER_PUT, bytes_in(call, ROLE_COUNT, ROLE_TYPE)));
     if (puts_data(call))
-        add_to_call(call, moved(target, TRANSFER_PUT, bytes_in(call, ROLE_COUNT, ROLE_TYPE)));
+        transfer_book(call->measured.counted, moved(target, TRANSFER_PUT, bytes_in(call, ROLE_COUNT, ROLE_TYPE)));
     return call_end_with(call, moved(target, TRANSFER_GET, bytes_in(call, ROLE_IN_COUNT, ROLE_IN_TYPE)));
 }
 
@@ -101,6 +96,6 @@ int handle_atomic(struct call *call)
         return call_end_empty(call, code);
     uint64_t target = target_in(call), bytes = bytes_of(1, type_of(call, ROLE_TYPE));
     if (puts_data(call))
-        add_to_call(call, moved(target, TRANSFER_PUT, bytes));
+        transfer_book(call->measured.counted, moved(target, TRANSFER_PUT, bytes));
     return call_end_with(call, moved(target, TRANSFER_GET, bytes));
 }

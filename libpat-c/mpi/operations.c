@@ -45,14 +45,14 @@ uint32_t operation_number(const struct call *call, enum pending_kind kind)
     return number;
 }
 
-static void add_deferred(const struct pending *pending, struct transfer transfer)
+HOT_INLINE void add_deferred(const struct pending *pending, struct transfer transfer)
 {
     transfer.calls = pending->calls;
     transfer.ticks = pending->ticks;
-    pat_private_bridge.add_transfer(pending->node, &transfer);
+    transfer_book(pending->node, transfer);
 }
 
-static void settle_receive(const struct call *call, const struct pending *pending, const MPI_Status *status)
+static void settle_receive(const struct call *call, const struct pending *pending, const any_status *status)
 {
     if (pending->sends_too && call_is_traced(call))
         log_request(EVENT_COMPLETE, pending->number + 1);
@@ -66,7 +66,7 @@ static void settle_receive(const struct call *call, const struct pending *pendin
     add_deferred(pending, message_note(call, TRANSFER_IN, pending->communicator, envelope, request));
 }
 
-static void settle_read(const struct pending *pending, const MPI_Status *status)
+static void settle_read(const struct pending *pending, const any_status *status)
 {
     uint64_t bytes = status ? status_bytes(status) : 0;
     add_deferred(pending, (struct transfer){.target = pending->file.target,
@@ -74,7 +74,7 @@ static void settle_read(const struct pending *pending, const MPI_Status *status)
                                             .bytes = bytes < pending->file.bytes ? bytes : pending->file.bytes});
 }
 
-static void settle_active(const struct call *call, const struct pending *pending, const MPI_Status *status)
+static void settle_active(const struct call *call, const struct pending *pending, const any_status *status)
 {
     if (likely(pending->kind == PENDING_RECEIVE))
         settle_receive(call, pending, status);
@@ -86,7 +86,7 @@ static void settle_active(const struct call *call, const struct pending *pending
         log_request(EVENT_COMPLETE, pending->number);
 }
 
-void operation_settle(const struct call *call, struct pending *pending, const MPI_Status *status)
+void operation_settle(const struct call *call, struct pending *pending, const any_status *status)
 {
     if (pending->is_active)
         settle_active(call, pending, status);

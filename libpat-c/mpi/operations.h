@@ -27,13 +27,24 @@ HOT_INLINE int requests_in(const struct call *call)
     return count > 0 && *argument(call, ROLE_REQUEST) != NULL ? count : 0;
 }
 
+/* MPICH's binary interface keeps the size of a basic type in its handle; 0 for any other. */
+HOT_INLINE MPI_Count size_in_handle(MPI_Datatype type)
+{
+#ifdef OPEN_MPI
+    (void)type;
+    return 0;
+#else
+    return (unsigned)type >> 30 == 1 ? type >> 8 & 0xff : 0;
+#endif
+}
+
 /* MPI may not have looked at the type of an empty message, so neither do we. */
 HOT_INLINE uint64_t bytes_of(MPI_Count count, MPI_Datatype type)
 {
-    MPI_Count size = 0;
-    if (count > 0 && type != MPI_DATATYPE_NULL)
+    MPI_Count size = size_in_handle(type);
+    if (size == 0 && count > 0 && type != MPI_DATATYPE_NULL)
         PMPI_Type_size_x(type, &size);
-    return size > 0 ? (uint64_t)count * (uint64_t)size : 0;
+    return size > 0 && count > 0 ? (uint64_t)count * (uint64_t)size : 0;
 }
 
 HOT_INLINE uint64_t bytes_in(const struct call *call, enum role count, enum role type)
@@ -47,7 +58,7 @@ HOT_INLINE struct envelope envelope_sent(const struct call *call)
                              bytes_in(call, ROLE_COUNT, ROLE_TYPE)};
 }
 
-HOT_INLINE struct envelope envelope_received(const MPI_Status *status)
+HOT_INLINE struct envelope envelope_received(const any_status *status)
 {
     return (struct envelope){status->MPI_SOURCE, status->MPI_TAG, status_bytes(status)};
 }
@@ -91,7 +102,8 @@ HOT_INLINE void operation_track(const struct call *call, struct pending *pending
  * call blocks or is not traced. */
 uint32_t operation_number(const struct call *call, enum pending_kind kind);
 
-/* End CALL, which has started the receive or read PENDING. Its figures wait for the partner and the bytes. */
+/* End CALL, which has started the receive or read PENDING. Its figures wait for the partner and the bytes; no thread
+ * can complete it before CALL returns. */
 HOT_INLINE int operation_defer(const struct call *call, struct pending *pending)
 {
     if (pending == NULL)
@@ -99,13 +111,13 @@ HOT_INLINE int operation_defer(const struct call *call, struct pending *pending)
     pending->is_active = true;
     pending->node = call->measured.counted;
     pending->calls = 1;
-    pending->ticks = call_end(call, NULL);
     operation_track(call, pending);
+    pending->ticks = call_end(call, NULL);
     return MPI_SUCCESS;
 }
 
 /* Book the end of PENDING, which was taken from its table, within CALL; then free it, unless it is persistent. STATUS
  * is NULL if the operation has failed or was abandoned. */
-void operation_settle(const struct call *call, struct pending *pending, const MPI_Status *status);
+void operation_settle(const struct call *call, struct pending *pending, const any_status *status);
 
 #endif

@@ -66,7 +66,7 @@ static void book_start(struct pending *pending, const struct spool_node *node, u
                                 .messages = 1,
                                 .bytes = is_send ? pending->envelope.bytes : pending->share.sent,
                                 .ticks = ticks};
-    pat_private_bridge.add_transfer(node, &transfer);
+    transfer_book(node, transfer);
 }
 
 static struct pending *started(const struct call *call, int i)

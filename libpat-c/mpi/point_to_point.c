@@ -2,60 +2,80 @@
 #include "libpat-c/mpi/handlers.h"
 #include "libpat-c/mpi/operations.h"
 
-HOT_INLINE bool has_partner(const struct call *call, enum role role)
-{
-    return integer_of(call, role) != MPI_PROC_NULL;
-}
-
-HOT_INLINE struct transfer note_send(const struct call *call, uint32_t request)
-{
-    return message_note(call, TRANSFER_OUT, communicator_in(call), envelope_sent(call), request);
-}
-
 HOT_INLINE struct transfer note_receive(const struct call *call, struct communicator *communicator, uint32_t request)
 {
-    MPI_Status status = status_at(call, ROLE_STATUS, 0);
-    return message_note(call, TRANSFER_IN, communicator, envelope_received(&status), request);
+    return message_note(call, TRANSFER_IN, communicator, envelope_received(status_at(call, ROLE_STATUS, 0)), request);
+}
+
+/* What the commonest calls read before they enter MPI, so that the processor fetches it while MPI works. */
+struct prelude {
+    struct communicator *communicator; /* NULL unless it is at hand */
+    int to, from, tag;
+    MPI_Count count;
+    MPI_Datatype type;
+};
+
+HOT_INLINE struct prelude begin(struct call *call, bool sends, bool receives)
+{
+    call_begin(call);
+    return (struct prelude){.communicator = communicator_cached(comm_of(call, ROLE_COMM)),
+                            .to = sends ? integer_of(call, ROLE_TO) : MPI_PROC_NULL,
+                            .from = receives ? integer_of(call, ROLE_FROM) : MPI_PROC_NULL,
+                            .tag = sends ? integer_of(call, ROLE_TAG) : 0,
+                            .count = sends ? count_of(call, ROLE_COUNT) : 0,
+                            .type = sends ? type_of(call, ROLE_TYPE) : MPI_DATATYPE_NULL};
+}
+
+HOT_INLINE struct communicator *communicator_after(const struct call *call, const struct prelude *prelude)
+{
+    return likely(prelude->communicator != NULL) ? prelude->communicator : communicator_in(call);
+}
+
+HOT_INLINE struct transfer note_send(const struct call *call, const struct prelude *prelude, uint32_t request)
+{
+    struct envelope envelope = {prelude->to, prelude->tag, bytes_of(prelude->count, prelude->type)};
+    return message_note(call, TRANSFER_OUT, communicator_after(call, prelude), envelope, request);
 }
 
 int handle_send(struct call *call)
 {
-    int code = call_make(call);
-    if (unlikely(code != MPI_SUCCESS) || !has_partner(call, ROLE_TO))
+    struct prelude prelude = begin(call, true, false);
+    int code = call_routine(call);
+    if (unlikely(code != MPI_SUCCESS) || prelude.to == MPI_PROC_NULL)
         return call_end_empty(call, code);
-    return call_end_with(call, note_send(call, call_is_traced(call) ? operation_number(call, PENDING_SEND) : 0));
+    uint32_t request = call_is_traced(call) ? operation_number(call, PENDING_SEND) : 0;
+    return call_end_with(call, note_send(call, &prelude, request));
+}
+
+HOT_INLINE int receive(struct call *call, bool sends)
+{
+    MPI_Status spare;
+    insist_on_status(call, &spare);
+    struct prelude prelude = begin(call, sends, true);
+    int code = call_routine(call);
+    if (unlikely(code != MPI_SUCCESS) || (prelude.to == MPI_PROC_NULL && prelude.from == MPI_PROC_NULL))
+        return call_end_empty(call, code);
+    if (prelude.from == MPI_PROC_NULL)
+        return call_end_with(call, note_send(call, &prelude, 0));
+    if (prelude.to != MPI_PROC_NULL)
+        transfer_book(call->measured.counted, note_send(call, &prelude, 0));
+    return call_end_with(call, note_receive(call, communicator_after(call, &prelude), 0));
 }
 
 int handle_receive(struct call *call)
 {
-    MPI_Status spare;
-    insist_on_status(call, &spare);
-    int code = call_make(call);
-    if (unlikely(code != MPI_SUCCESS) || !has_partner(call, ROLE_FROM))
-        return call_end_empty(call, code);
-    return call_end_with(call, note_receive(call, communicator_in(call), 0));
+    return receive(call, false);
 }
 
 int handle_exchange(struct call *call)
 {
-    MPI_Status spare;
-    insist_on_status(call, &spare);
-    int code = call_make(call);
-    if (unlikely(code != MPI_SUCCESS) || !(has_partner(call, ROLE_TO) || has_partner(call, ROLE_FROM)))
-        return call_end_empty(call, code);
-    if (!has_partner(call, ROLE_FROM))
-        return call_end_with(call, note_send(call, 0));
-    if (has_partner(call, ROLE_TO)) {
-        struct transfer sent = note_send(call, 0);
-        pat_private_bridge.add_transfer(call->measured.counted, &sent);
-    }
-    return call_end_with(call, note_receive(call, communicator_in(call), 0));
+    return receive(call, true);
 }
 
 /* The receive takes its turn for matching in CALL. */
-HOT_INLINE struct pending *post(const struct call *call)
+HOT_INLINE struct pending *post(const struct call *call, const struct prelude *prelude)
 {
-    struct pending *pending = pending_new(PENDING_RECEIVE, communicator_in(call));
+    struct pending *pending = pending_new(PENDING_RECEIVE, communicator_after(call, prelude));
     if (pending != NULL && call_is_traced(call)) {
         pending->is_traced = true;
         log_request(EVENT_POST, pending->number);
@@ -65,10 +85,11 @@ HOT_INLINE struct pending *post(const struct call *call)
 
 int handle_post(struct call *call)
 {
-    int code = call_make(call);
-    if (unlikely(code != MPI_SUCCESS) || !has_partner(call, ROLE_FROM))
+    struct prelude prelude = begin(call, false, true);
+    int code = call_routine(call);
+    if (unlikely(code != MPI_SUCCESS) || prelude.from == MPI_PROC_NULL)
         return call_end_empty(call, code);
-    return operation_defer(call, post(call));
+    return operation_defer(call, post(call, &prelude));
 }
 
 /* MPICH leaves the status of such a request unset, so the receive is taken to get what it asked for. */
@@ -85,28 +106,29 @@ static void foresee_receive(const struct call *call, struct pending *pending)
 
 int handle_post_exchange(struct call *call)
 {
-    int code = call_make(call);
-    if (code != MPI_SUCCESS || !(has_partner(call, ROLE_TO) || has_partner(call, ROLE_FROM)))
+    struct prelude prelude = begin(call, true, true);
+    int code = call_routine(call);
+    if (code != MPI_SUCCESS || (prelude.to == MPI_PROC_NULL && prelude.from == MPI_PROC_NULL))
         return call_end_empty(call, code);
-    if (!has_partner(call, ROLE_FROM))
-        return call_end_with(call, note_send(call, operation_number(call, PENDING_SEND)));
-    struct pending *pending = post(call);
+    if (prelude.from == MPI_PROC_NULL)
+        return call_end_with(call, note_send(call, &prelude, operation_number(call, PENDING_SEND)));
+    struct pending *pending = post(call, &prelude);
     if (pending == NULL)
         return call_end_empty(call, code);
     foresee_receive(call, pending);
-    if (has_partner(call, ROLE_TO)) {
+    if (prelude.to != MPI_PROC_NULL) {
         pending->sends_too = pending->is_traced;
-        struct transfer sent = note_send(call, pending->number + 1);
-        pat_private_bridge.add_transfer(call->measured.counted, &sent);
+        transfer_book(call->measured.counted, note_send(call, &prelude, pending->number + 1));
     }
     return operation_defer(call, pending);
 }
 
 int handle_match(struct call *call)
 {
-    int code = call_make(call);
+    struct prelude prelude = begin(call, false, true);
+    int code = call_routine(call);
     bool has_matched = code == MPI_SUCCESS && (!has_role(call, ROLE_FLAG) || result_of(call, ROLE_FLAG, 0));
-    struct pending *pending = has_matched && has_partner(call, ROLE_FROM) ? post(call) : NULL;
+    struct pending *pending = has_matched && prelude.from != MPI_PROC_NULL ? post(call, &prelude) : NULL;
     if (pending != NULL)
         pending_put(&pending_messages, KEY_OF(message_at(call, ROLE_MESSAGE, 0)), pending, true);
     return call_end_empty(call, code);

@@ -9,8 +9,7 @@
 
 bool world_exists;
 
-/* MPI's Fortran bindings call its C ones, and some C routines call others. */
-static THREAD_LOCAL bool is_inside;
+THREAD_LOCAL bool wrapper_is_running;
 static bool is_ours;
 
 /* A serial stand-in for MPI has no PMPI_Init, and is nothing to warn of. */
@@ -51,16 +50,17 @@ int handle_plain(struct call *call)
     return call_end_empty(call, call_make(call));
 }
 
-OUT_OF_LINE static int measure(struct wrapper *wrapper, word *arguments)
+HOT_INLINE int measure(struct wrapper *wrapper, word *arguments)
 {
     const struct routine *routine = wrapper->routine;
-    struct call call = {routine, wrapper, arguments, wrapper->binding != BINDING_C, {0}};
+    struct call call = {routine, wrapper, arguments, NULL, wrapper->binding != BINDING_C, {0}};
     int ierror = MPI_SUCCESS;
     if (call.is_fortran && arguments[wrapper->ierror] == NULL)
         arguments[wrapper->ierror] = &ierror;
-    is_inside = true;
+    call.ierror = arguments[wrapper->ierror];
+    wrapper_is_running = true;
     int code = likely(LOAD(world_exists)) || routine->needs_no_world ? routine->handle(&call) : handle_plain(&call);
-    is_inside = false;
+    wrapper_is_running = false;
     return code;
 }
 
@@ -68,5 +68,5 @@ int wrapper_run(struct wrapper *wrapper, word *arguments)
 {
     if (unlikely(ACQUIRE(wrapper->next) == NULL))
         look_up(wrapper);
-    return is_inside || unlikely(!is_ours) ? wrapper_pass_on(wrapper, arguments) : measure(wrapper, arguments);
+    return wrapper_is_running || unlikely(!is_ours) ? wrapper_pass_on(wrapper, arguments) : measure(wrapper, arguments);
 }

@@ -84,11 +84,21 @@ struct call {
     const struct routine *routine;
     struct wrapper *wrapper;
     word *arguments;
+    const int *ierror; /* in Fortran */
     bool is_fortran;
     struct library_call measured;
 };
 
 int wrapper_run(struct wrapper *wrapper, word *arguments);
+
+/* In this thread. MPI's Fortran bindings may call its C ones, and some C routines call others. */
+extern INTERNAL THREAD_LOCAL bool wrapper_is_running;
+
+/* A short cut for that case, which a wrapper in C takes by itself. */
+HOT_INLINE bool wrapper_may_jump(const struct wrapper *wrapper)
+{
+    return wrapper_is_running && LOAD(wrapper->next) != NULL;
+}
 
 /* True from MPI_Init to MPI_Finalize, if the MPI is the one that PAT was built for. */
 extern INTERNAL bool world_exists;
@@ -110,7 +120,7 @@ HOT_INLINE int wrapper_pass_on(const struct wrapper *wrapper, const word *a)
 HOT_INLINE int call_routine(const struct call *call)
 {
     int code = wrapper_pass_on(call->wrapper, call->arguments);
-    return call->is_fortran ? *(const int *)call->arguments[call->wrapper->ierror] : code;
+    return call->is_fortran ? *call->ierror : code;
 }
 
 HOT_INLINE void call_begin(struct call *call)
@@ -130,10 +140,21 @@ HOT_INLINE uint64_t call_end(const struct call *call, const struct transfer *tra
     return pat_private_bridge.call_end(call->measured, transfer);
 }
 
+/* Member by member: copying a struct that was just written stalls the processor for a quarter of a floor. */
+#define TRANSFER_REBUILT(from)                                                                                         \
+    (&(struct transfer){(from).target, (from).direction, (from).calls, (from).errors, (from).messages, (from).bytes,   \
+                        (from).ticks})
+
 HOT_INLINE int call_end_with(const struct call *call, struct transfer transfer)
 {
-    call_end(call, &transfer);
+    call_end(call, TRANSFER_REBUILT(transfer));
     return 0;
+}
+
+/* For a call's further messages, and for those that it learns of only after its end. */
+HOT_INLINE void transfer_book(const struct spool_node *node, struct transfer transfer)
+{
+    pat_private_bridge.add_transfer(node, TRANSFER_REBUILT(transfer));
 }
 
 /* For a call that moved nothing. Returns CODE. */

@@ -85,6 +85,11 @@ static void emit_wrapper(const struct row *row, const struct form *form, const c
     print_list("word ", shape.words, "void");
     printf(")\n{\n    static struct wrapper wrapper = {&routine_%s, \"%s\", %d, %d, %u, %u, 0, NULL};\n", row->name,
            symbol, form->binding, form->is_large, words, shape.ierror);
+    if (form->binding == BINDING_C) {
+        printf("    if (wrapper_may_jump(&wrapper))\n        return ((__typeof__(&%s))wrapper.next)(", symbol);
+        print_list("", shape.words, "");
+        puts(");");
+    }
     printf("    return wrapper_run(&wrapper, (word[%u]){", words);
     print_list("", shape.words, "0");
     puts("});\n}");
