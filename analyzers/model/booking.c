@@ -80,21 +80,22 @@ static void part_over_transfers(struct booking *booking, const struct run_profil
 static void part_over_lines(struct booking *booking, const struct run_profile *entry)
 {
     const struct run_sample *rows = booking->run->samples.items;
-    const struct sample_sites *of_sample = booking->sites->of_sample;
     struct row_span *span = &booking->samples;
     while (span->first < span->end && rows[span->first].path < entry->path)
         span->first++;
     size_t end = span->first;
     double samples = 0;
     for (; end < span->end && rows[end].path == entry->path; end++)
-        samples += of_sample[end].time != RUN_NONE ? (double)rows[end].count : 0;
+        samples += sites_of_sample(booking->sites, &rows[end]).time != RUN_NONE ? (double)rows[end].count : 0;
     double most = booking->sample_period * (samples + CHANCE_DEVIATIONS * (sqrt(samples) + 1));
     double worth = samples > 0 && entry->time <= most ? entry->time / samples : booking->sample_period;
     if (samples > 0 && entry->time > most)
-        book_sampled_time(booking->tally, of_sample[span->first].rest, entry->time - worth * samples);
+        book_sampled_time(booking->tally, sites_of_sample(booking->sites, &rows[span->first]).rest,
+                          entry->time - worth * samples);
     for (; span->first < end; span->first++) {
-        if (of_sample[span->first].time != RUN_NONE)
-            book_sampled_time(booking->tally, of_sample[span->first].time, worth * (double)rows[span->first].count);
+        uint32_t site = sites_of_sample(booking->sites, &rows[span->first]).time;
+        if (site != RUN_NONE)
+            book_sampled_time(booking->tally, site, worth * (double)rows[span->first].count);
     }
     book_calls(booking->tally, (struct portion){entry->path, entry->calls, samples > 0 ? 0 : entry->time},
                entry->flags);
@@ -127,7 +128,7 @@ static void book_samples(const struct booking *booking)
     bool gives_time = booking->tally->pivot->model->is_timed_by_samples;
     for (size_t row = booking->thread->samples.first; row < booking->thread->samples.end; row++) {
         const struct run_sample *sample = &booking->run->samples.items[row];
-        uint32_t site = booking->sites->of_sample[row].count;
+        uint32_t site = sites_of_sample(booking->sites, sample).count;
         tally_samples(booking->tally, site, sample->count);
         if (gives_time && sample->path == RUN_NONE)
             book_sampled_time(booking->tally, site, (double)sample->count * booking->sample_period);
@@ -176,29 +177,20 @@ static void book_toggles(const struct booking *booking)
     }
 }
 
-/* A table of samples by line would otherwise have an empty row for the first line of every region. */
-static bool reads_only_samples(const struct query *query)
-{
-    for (size_t i = 0; i < query->datum_count; i++) {
-        if (datum_traits(query->data[i].kind)->source != FROM_SAMPLES)
-            return false;
-    }
-    return query->datum_count > 0 && datum_traits(query->sort)->source == FROM_SAMPLES;
-}
-
 static void book_regions(struct booking *booking, const struct query *query)
 {
     bool parts_lines = query_parts_by(query, KEY_LINE);
     bool shows_lines = query_has_key(query, KEY_LINE) || (parts_lines && query_has_key(query, KEY_FILE));
-    if (booking->sites->of_sample != NULL && shows_lines)
+    if (booking->sites->sampled != NULL && shows_lines)
         booking->samples = booking->thread->samples;
     if (booking->sites->of_message != NULL)
         booking->messages = booking->thread->messages;
     if (booking->sites->of_io != NULL)
         booking->io = booking->thread->io;
-    if (!parts_lines || !reads_only_samples(query))
+    /* Such a table would otherwise have an empty row for the first line of every region. */
+    if (!query_lists_sampled_lines(query))
         book_profile(booking);
-    if (booking->sites->of_sample != NULL)
+    if (booking->sites->sampled != NULL)
         book_samples(booking);
     if (query_reads(query, FROM_MESSAGES))
         book_messages(booking);

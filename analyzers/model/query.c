@@ -238,6 +238,16 @@ bool query_reads(const struct query *query, enum datum_source source)
     return datum_traits(query->sort)->source == source;
 }
 
+bool query_lists_sampled_lines(const struct query *query)
+{
+    for (size_t i = 0; i < query->datum_count; i++) {
+        if (datum_traits(query->data[i].kind)->source != FROM_SAMPLES)
+            return false;
+    }
+    return query->datum_count > 0 && datum_traits(query->sort)->source == FROM_SAMPLES &&
+           query_parts_by(query, KEY_LINE);
+}
+
 size_t query_column_end(const struct query *query, size_t first)
 {
     size_t end = first + 1;

@@ -128,6 +128,9 @@ bool query_has_datum(const struct query *query, enum datum_kind kind);
 /* True if any of the data, or the sort, comes from SOURCE. */
 bool query_reads(const struct query *query, enum datum_source source);
 
+/* True if it parts by line, and reads nothing but samples. */
+bool query_lists_sampled_lines(const struct query *query);
+
 /* The key after the last one in the column that starts at key FIRST. */
 size_t query_column_end(const struct query *query, size_t first);
 /* The first key of the last column. */

@@ -78,8 +78,6 @@ static struct sample_sites place_outermost(struct builder *builder, uint32_t pat
 static struct sample_sites place_sample(struct builder *builder, uint32_t path, uint32_t location)
 {
     const struct run *run = &builder->model->run;
-    if (path != RUN_NONE && kind_is_library_call(run->regions.items[run->paths.items[path].region].kind))
-        return (struct sample_sites){path, RUN_NONE, path};
     uint32_t inlined[DEEPEST_INLINING];
     size_t depth = 0;
     for (const struct run_location *place; place = &run->locations.items[location], depth < DEEPEST_INLINING;) {
@@ -99,21 +97,60 @@ static struct sample_sites place_sample(struct builder *builder, uint32_t path, 
     return found;
 }
 
-static void place_samples(struct builder *builder)
+static void grow_sampled(struct sampled_path *path)
+{
+    struct sampled_path old = *path;
+    path->slot_count = old.slot_count > 0 ? 2 * old.slot_count : 4;
+    path->slots = xcalloc(path->slot_count, sizeof *path->slots);
+    for (uint32_t i = 0; i < old.slot_count; i++) {
+        if (old.slots[i].location != 0)
+            *sampled_slot(path, old.slots[i].location - 1) = old.slots[i];
+    }
+    free(old.slots);
+}
+
+static bool ignores_callers(const struct query *query)
+{
+    return query_lists_sampled_lines(query) && !query_has_datum(query, DATUM_INCL_SAMPLES) &&
+           query->sort != DATUM_INCL_SAMPLES && !query_parts_by(query, KEY_CALLTREE) &&
+           !query_parts_by(query, KEY_LEVEL) && !query_parts_by(query, KEY_CALLER) &&
+           !query_parts_by(query, KEY_CALLERS);
+}
+
+/* A library is sampled under a great many paths, and the hottest lines need no site for each. */
+static void place_locations(struct builder *builder, bool is_flat)
 {
     const struct run *run = &builder->model->run;
-    struct sample_sites *of_sample = builder->sites->of_sample = xcalloc(run->samples.count, sizeof *of_sample);
-    struct intern pairs = {0};
-    ARRAY(struct sample_sites) of_pair = {0};
-    ARRAY_FOR(sample, run->samples) {
-        uint32_t pair[] = {sample->path, sample->location};
-        uint32_t number = intern_add(&pairs, pair, sizeof pair);
-        if (number >= of_pair.count)
-            ARRAY_PUSH(of_pair, place_sample(builder, sample->path, sample->location));
-        *of_sample++ = of_pair.items[number];
+    uint32_t *of_location = builder->sites->of_location = xcalloc(run->locations.count, sizeof *of_location);
+    for (uint32_t i = 0; i < run->locations.count; i++) {
+        struct site site = blank_site(SITE_SAMPLED);
+        site.location = i;
+        of_location[i] = is_flat && run->locations.items[i].region == RUN_NONE ? add_site(builder, site) : RUN_NONE;
     }
-    ARRAY_FREE(of_pair);
-    intern_free(&pairs);
+}
+
+static void place_samples(struct builder *builder, const struct query *query)
+{
+    const struct run *run = &builder->model->run;
+    struct sites *sites = builder->sites;
+    sites->sampled_count = run->paths.count + 1;
+    sites->sampled = xcalloc(sites->sampled_count, sizeof *sites->sampled);
+    for (size_t i = 0; i < run->paths.count; i++)
+        sites->sampled[i + 1].is_library_call =
+            kind_is_library_call(run->regions.items[run->paths.items[i].region].kind);
+    place_locations(builder, ignores_callers(query));
+    ARRAY_FOR(sample, run->samples) {
+        struct sampled_path *path = &sites->sampled[(uint32_t)(sample->path + 1)];
+        if (path->is_library_call || sites->of_location[sample->location] != RUN_NONE)
+            continue;
+        if (2 * path->used >= path->slot_count)
+            grow_sampled(path);
+        struct sampled_location *slot = sampled_slot(path, sample->location);
+        if (slot->location != 0)
+            continue;
+        *slot = (struct sampled_location){sample->location + 1, place_sample(builder, sample->path, sample->location)};
+        path->used++;
+    }
 }
 
 static uint32_t place_transfer(struct builder *builder, uint32_t path, uint32_t partner, uint32_t io_file)
@@ -164,7 +201,7 @@ static void place_details(struct builder *builder, const struct query *query)
 {
     bool times_need_samples = builder->parts_lines || builder->model->is_timed_by_samples;
     if (query_reads(query, FROM_SAMPLES) || (query_reads(query, FROM_TIME) && times_need_samples))
-        place_samples(builder);
+        place_samples(builder, query);
     if (query_parts_by(query, KEY_PARTNER))
         place_messages(builder);
     if (query_parts_by(query, KEY_FILE))
@@ -192,7 +229,10 @@ void sites_build(struct sites *sites, const struct model *model, const struct qu
 void sites_free(struct sites *sites)
 {
     ARRAY_FREE(sites->all);
-    free(sites->of_sample);
+    for (size_t i = 0; i < sites->sampled_count; i++)
+        free(sites->sampled[i].slots);
+    free(sites->sampled);
+    free(sites->of_location);
     free(sites->of_message);
     free(sites->of_io);
     free(sites->of_toggle);
