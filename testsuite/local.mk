@@ -3,7 +3,7 @@ include testsuite/corpus/local.mk
 include testsuite/unit/local.mk
 include testsuite/generated/local.mk
 
-EXTRA_DIST += $(shell cd $(srcdir) && find testsuite \( -name '.*' -o -name __pycache__ -o -name built \) -prune \
+EXTRA_DIST += $(shell cd $(srcdir) && find testsuite \( -name '.*' -o -name __pycache__ -o -name built -o -name node_modules \) -prune \
 	-o -type f ! -name '*.o' ! -name '*~' -print)
 
 STAGE = $(abs_top_builddir)/stage

@@ -1,14 +1,19 @@
 #include "analyzers/cmd/classic.h"
 
 #include "analyzers/model/find.h"
+#include "libpat-c/store/destination.h"
 #include "rif/base/message.h"
 
-#include <errno.h>
+#include <string.h>
 
 void classic_take(struct classic_arguments *arguments, int option, const char *value)
 {
     arguments->prints |= option == CLASSIC_PRINT;
     arguments->wants_pictures |= option == CLASSIC_PICTURES;
+    if (option == CLASSIC_OUTPUT) {
+        arguments->has_output = true;
+        arguments->output = strcmp(value, "-") == 0 || is_same_place(value, "/dev/stdout") ? NULL : value;
+    }
     if (option != OPTIONS_OPERAND)
         return;
     if (arguments->operand_count == COUNT_OF(arguments->operands))
@@ -18,11 +23,8 @@ void classic_take(struct classic_arguments *arguments, int option, const char *v
 
 bool classic_open(const struct classic_arguments *arguments, struct model *model)
 {
-    if (!arguments->prints)
-        return report_error("this version draws no HTML pages or pictures yet; add -p for the tables: %s -p",
-                            program_invocation_short_name);
     if (arguments->wants_pictures)
-        report_warning("-H, -n and -o are ignored: this version draws no pages or pictures yet");
+        report_warning("-H and -n are ignored: this version draws no pictures yet");
     if (arguments->operand_count == 1 && names_data(arguments->operands[0]))
         return open_run(model, NULL, arguments->operands[0]);
     return open_run(model, arguments->operands[0], arguments->operands[1]);

@@ -1,4 +1,4 @@
-/* The command line that xtool and etool share: [options] [PROGRAM [FILE]]. */
+/* The command line that xtool, ctool and etool share: [options] [PROGRAM [FILE]]. */
 #ifndef PAT_CMD_CLASSIC_H
 #define PAT_CMD_CLASSIC_H
 
@@ -7,27 +7,32 @@
 
 enum classic_option {
     CLASSIC_PRINT,
+    CLASSIC_OUTPUT,
     CLASSIC_PICTURES,
     CLASSIC_IGNORED,
     CLASSIC_OPTION_COUNT /* a command's own options start here */
 };
 
-#define CLASSIC_USAGE "-p [options] [PROGRAM [FILE]]"
-#define CLASSIC_OPERANDS "PROGRAM picks that program's last run; FILE may also stand alone. " CHOOSING_THE_RUN
+#define CLASSIC_USAGE "[options] [PROGRAM [FILE]]"
+#define CLASSIC_OPERANDS                                                                                               \
+    "Without -p it writes one HTML page, prints its path, and opens it if there is a display. "                        \
+    "PROGRAM picks that program's last run; FILE may also stand alone. " CHOOSING_THE_RUN
 
 /* clang-format off */
-#define CLASSIC_PRINT_OPTION {CLASSIC_PRINT, "-p", OPTION_FLAG, NULL, "print tables on standard output"}
+#define CLASSIC_PRINT_OPTION \
+    {CLASSIC_PRINT, "-p", OPTION_FLAG, NULL, "print tables, instead of writing an HTML page"}, \
+    {CLASSIC_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the page (default exprof.html) or the tables to FILE"}
 #define CLASSIC_OTHER_OPTIONS \
     {CLASSIC_IGNORED, "-L", OPTION_VALUE, "NAME", "ignored: a database of system calls"}, \
     {CLASSIC_IGNORED, "-M", OPTION_VALUE, "STYLE", "ignored: a style of menus"}, \
     {CLASSIC_IGNORED, "-T", OPTION_JOINED, "DEVICE", "ignored: a display device"}, \
     {CLASSIC_PICTURES, "-H", OPTION_VALUE, "FORMAT", NULL}, \
-    {CLASSIC_PICTURES, "-n", OPTION_VALUE, "NAME", NULL}, \
-    {CLASSIC_PICTURES, "-o", OPTION_VALUE, "FILE", NULL}
+    {CLASSIC_PICTURES, "-n", OPTION_VALUE, "NAME", NULL}
 /* clang-format on */
 
 struct classic_arguments {
-    bool prints, wants_pictures;
+    bool prints, wants_pictures, has_output;
+    const char *output; /* NULL for standard output */
     const char *operands[2];
     size_t operand_count;
 };
@@ -35,7 +40,7 @@ struct classic_arguments {
 /* Note an operand or one of the options above; any other option is passed over. */
 void classic_take(struct classic_arguments *arguments, int option, const char *value);
 
-/* As open_run(). Also refuses a command line that asks for pictures. */
+/* As open_run(). */
 bool classic_open(const struct classic_arguments *arguments, struct model *model);
 
 #endif

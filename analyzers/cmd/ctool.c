@@ -1,4 +1,5 @@
-#include "analyzers/cmd/classic.h"
+#include "analyzers/cmd/classic_page.h"
+#include "analyzers/export/output.h"
 #include "analyzers/text/facts.h"
 #include "analyzers/text/traffic_report.h"
 #include "rif/base/message.h"
@@ -62,6 +63,16 @@ static bool has_nodes(const struct model *model, const struct rank_list *nodes)
     return true;
 }
 
+static bool print_tables(const char *name, const struct model *model, const struct traffic_view *view)
+{
+    struct output output;
+    if (!output_open(&output, name))
+        return false;
+    print_facts(output.stream, model, true);
+    print_traffic_report(output.stream, model, view);
+    return output_close(&output, true);
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -83,10 +94,11 @@ int main(int argc, char **argv)
     }
     struct model model = {0};
     bool done = classic_open(&arguments, &model) && (view.nodes == NULL || has_nodes(&model, &nodes));
-    if (done) {
-        print_facts(stdout, &model, true);
-        print_traffic_report(stdout, &model, &view);
-    }
+    if (done && arguments.prints)
+        done = print_tables(arguments.output, &model, &view);
+    else if (done)
+        done =
+            classic_page(&arguments, &nodes, (struct page){.model = &model, .window = WHOLE_RUN, .view = "activity"});
     model_free(&model);
     rank_list_free(&nodes);
     return finish_output(done ? STATUS_DONE : STATUS_FAILED);

@@ -1,4 +1,5 @@
-#include "analyzers/cmd/classic.h"
+#include "analyzers/cmd/classic_page.h"
+#include "analyzers/export/output.h"
 #include "analyzers/model/ranks.h"
 #include "analyzers/text/event_list.h"
 #include "analyzers/text/facts.h"
@@ -92,23 +93,33 @@ static void take_option(struct request *request, int option, const char *value)
     classic_take(&request->arguments, option, value);
 }
 
-static bool print_tables(const struct request *request, const struct model *model)
+static bool print_tables(FILE *out, const struct request *request, const struct model *model)
 {
     struct scope scope;
     if (!scope_of_ranks(model, &request->nodes, &scope))
         return false;
-    print_facts(stdout, model, true);
+    print_facts(out, model, true);
     if (request->wants_toggles || !request->wants_events)
-        print_toggle_tables(stdout, model, &request->nodes);
+        print_toggle_tables(out, model, &request->nodes);
     bool done = true;
     if (request->wants_events || !request->wants_toggles) {
         unsigned kinds = request->kinds ? request->kinds : SHOW_USER | SHOW_REGIONS | SHOW_COMMUNICATION;
-        done = print_event_list(stdout, model, scope, request->window, kinds);
-        fflush(stdout);
+        done = print_event_list(out, model, scope, request->window, kinds);
+        fflush(out);
         warn_of_dropped_events(model);
     }
     scope_free(&scope);
     return done;
+}
+
+static bool show(const struct request *request, const struct model *model)
+{
+    if (!request->arguments.prints)
+        return classic_page(&request->arguments, &request->nodes,
+                            (struct page){.model = model, .window = request->window, .view = "timeline"});
+    struct output output;
+    return output_open(&output, request->arguments.output) &&
+           output_close(&output, print_tables(output.stream, request, model));
 }
 
 int main(int argc, char **argv)
@@ -123,7 +134,7 @@ int main(int argc, char **argv)
     if (request.wants_toggles && !request.wants_events && !window_is_whole(request.window))
         report_warning("--from and --to choose events; the toggles are those of the whole run");
     struct model model = {0};
-    bool done = classic_open(&request.arguments, &model) && print_tables(&request, &model);
+    bool done = classic_open(&request.arguments, &model) && show(&request, &model);
     model_free(&model);
     rank_list_free(&request.nodes);
     return finish_output(done ? STATUS_DONE : STATUS_FAILED);

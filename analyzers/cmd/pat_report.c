@@ -79,12 +79,20 @@ static bool write_view(const struct request *request, struct export_job job)
 static bool report_on_sum(const struct request *request)
 {
     struct model model = {0};
-    struct export_job job = {.model = &model, .output = request->output};
+    struct export_job job = {.model = &model, .source_path = &request->source_path, .output = request->output};
     bool done = open_sum(&model, request, &job.window) && scope_of_ranks(&model, &request->ranks, &job.scope) &&
                 write_view(request, job);
     scope_free(&job.scope);
     model_free(&model);
     return done;
+}
+
+static bool write_page_of_two(const struct request *request, const struct compared_run runs[2])
+{
+    struct export_job job = {runs[1].model,         runs[1].scope,
+                             runs[1].model->window, .source_path = &request->source_path,
+                             .earlier = &runs[0],   .output = request->output};
+    return format_write(request->format, job);
 }
 
 static bool write_comparison(const struct request *request, const struct comparison *comparison)
@@ -97,6 +105,8 @@ static bool write_comparison(const struct request *request, const struct compari
         (is_difference ? print_difference : print_scaling)(output.stream, comparison, request->threshold);
         return output_close(&output, true);
     }
+    if ((request->format->traits & FORMAT_PAGE) != 0)
+        return write_page_of_two(request, comparison->runs);
     struct sheet sheet = (is_difference ? sheet_of_difference : sheet_of_scaling)(comparison);
     bool done = format_write(request->format, (struct export_job){.sheet = &sheet, .output = request->output});
     sheet_free(&sheet);

@@ -37,7 +37,8 @@ static const struct option_spec options[] = {
      "avg, max, imb_time, imb_time%, counters, a counter's name, and more"},
     {OPTION_SETTING, "-s", OPTION_VALUE, "SETTING", SETTINGS},
     {OPTION_FORMAT, "-f", OPTION_VALUE, "FORMAT",
-     "text (the default), csv, tsv, json, xml or sis; for other viewers folded, callgrind, perfetto or otf2"},
+     "text (the default), csv, tsv, json, xml or sis; html, a page to explore; for other viewers folded, callgrind, "
+     "perfetto or otf2"},
     {OPTION_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the report to FILE, whole or not at all"},
     {OPTION_FROM, "--from", OPTION_VALUE, "TIME", "in a trace, leave out what came before TIME: 1.5, 20ms or 10%"},
     {OPTION_TO, "--to", OPTION_VALUE, "TIME", "and what came after this one"},
@@ -232,6 +233,12 @@ static void take_option(struct request *request, int option, struct option_parse
     }
 }
 
+static bool is_page_of_two(const struct request *request)
+{
+    return (request->format->traits & FORMAT_PAGE) != 0 && request->files.count == 2 &&
+           (request->view == VIEW_OVERVIEW || request->view == VIEW_DIFFERENCE);
+}
+
 static void check_comparison(const struct request *request)
 {
     const struct query *query = &request->query;
@@ -244,7 +251,7 @@ static void check_comparison(const struct request *request)
     if (query->key_count > 0 || request->sort.spelling != NULL || (query->datum_count > 0 && !has_one_time))
         die_usage("%s compares the regions' -d time or -d incl_time; for other keys and data, use -b with the key run",
                   request->view_option);
-    if ((request->format->traits & FORMAT_TABLE) == 0)
+    if ((request->format->traits & FORMAT_TABLE) == 0 && !is_page_of_two(request))
         die_usage("%s makes a table; choose -f text, csv, tsv, json or xml", request->view_option);
 }
 
@@ -255,6 +262,8 @@ static void check_format(const struct request *request, bool asks_for_pivot)
         die_usage("-f %s writes a folder; name it with -o", format->name);
     if ((format->traits & (FORMAT_EVENTS | FORMAT_ONE_RUN)) != 0 && request->files.count > 1)
         die_usage("-f %s takes one run at a time", format->name);
+    if ((format->traits & FORMAT_PAGE) != 0 && request->files.count > 2)
+        die_usage("-f %s shows one run, or compares two", format->name);
     if ((format->traits & FORMAT_TABLE) == 0 && asks_for_pivot)
         die_usage("-f %s has a fixed form; leave out -b, -d and sort=", format->name);
 }
@@ -285,6 +294,10 @@ static void settle(struct request *request)
     if (request->view_option != NULL && (asks_for_pivot || !request->is_text))
         die_usage("%s has a fixed form; leave out -b, -d, sort= and -f", request->view_option);
     check_format(request, asks_for_pivot);
+    if (is_page_of_two(request)) {
+        request->view = VIEW_DIFFERENCE;
+        return;
+    }
     if (request->view == VIEW_OVERVIEW && (asks_for_pivot || !request->is_text || request->threshold >= 0))
         request->view = VIEW_FORMAT;
     if (request->files.count == 0)

@@ -1,5 +1,6 @@
-#include "analyzers/cmd/classic.h"
+#include "analyzers/cmd/classic_page.h"
 #include "analyzers/cmd/xtool_prompt.h"
+#include "analyzers/export/output.h"
 #include "analyzers/text/facts.h"
 #include "analyzers/text/print.h"
 
@@ -16,7 +17,7 @@ enum {
 
 static const struct option_spec options[] = {
     CLASSIC_PRINT_OPTION,
-    {OPTION_INTERACTIVE, "-i", OPTION_FLAG, NULL, "then take commands, from the terminal or a pipe"},
+    {OPTION_INTERACTIVE, "-i", OPTION_FLAG, NULL, "as -p, then take commands, from the terminal or a pipe"},
     {OPTION_TOP, "-t", OPTION_VALUE, "N", "list the N routines with the most time (default 20)"},
     {OPTION_NODE, "--node", OPTION_VALUE, "N", "show only node N; -1 shows each, however many there are"},
     {OPTION_SOURCES, "-I", OPTION_VALUE, "DIR", "also look for source files in DIR; may be repeated"},
@@ -58,6 +59,29 @@ static void add_source_folder(struct source_path *path, const char *folder)
         ARRAY_PUSH(path->folders, folder);
 }
 
+static bool print_tables(const char *name, const struct model *model, const struct xtool_settings *settings)
+{
+    struct output output;
+    if (!output_open(&output, name))
+        return false;
+    print_facts(output.stream, model, true);
+    print_node_tables(output.stream, model, settings->choice, settings->top);
+    return output_close(&output, true);
+}
+
+static bool show_page(const struct classic_arguments *arguments, const struct model *model,
+                      const struct xtool_settings *settings)
+{
+    const struct node *node = settings->choice.node;
+    struct rank_list ranks = {0};
+    if (node != NULL)
+        ARRAY_PUSH(ranks.ranges, (struct rank_range){node->pe, node->pe, 1});
+    struct page page = {.model = model, .window = WHOLE_RUN, .view = "routines", .source_path = &settings->sources};
+    bool done = classic_page(arguments, &ranks, page);
+    rank_list_free(&ranks);
+    return done;
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -79,10 +103,10 @@ int main(int argc, char **argv)
     settings.top = (size_t)top;
     struct model model = {0};
     bool done = classic_open(&arguments, &model) && (node == NULL || xtool_choose_node(&model, node, &settings.choice));
-    if (done) {
-        print_facts(stdout, &model, true);
-        print_node_tables(stdout, &model, settings.choice, settings.top);
-    }
+    if (done && (arguments.prints || is_interactive))
+        done = print_tables(arguments.output, &model, &settings);
+    else if (done)
+        done = show_page(&arguments, &model, &settings);
     if (done && is_interactive)
         done = xtool_prompt(&model, &settings);
     model_free(&model);

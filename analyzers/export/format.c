@@ -7,6 +7,7 @@
 #include "analyzers/export/viewers.h"
 #include "analyzers/export/xml.h"
 #include "analyzers/model/suggest.h"
+#include "analyzers/page/page.h"
 #include "analyzers/text/report.h"
 #include "config.h"
 #include "rif/base/message.h"
@@ -17,6 +18,17 @@ static bool export_text(const struct export_job *job)
 {
     print_pivot_report(job->out, job->pivot);
     return true;
+}
+
+static bool export_html(const struct export_job *job)
+{
+    struct page page = {job->model, job->scope, job->window, "overview", .source_path = job->source_path};
+    if (job->earlier != NULL) {
+        page.view = "comparison";
+        page.earlier = job->earlier->model;
+        page.earlier_scope = job->earlier->scope;
+    }
+    return page_write(job->out, &page);
 }
 
 static const struct format formats[] = {
@@ -33,6 +45,7 @@ static const struct format formats[] = {
 #else
     {"xml", FORMAT_TABLE, NULL, "libxml2-dev"},
 #endif
+    {"html", FORMAT_PAGE, export_html, NULL},
     {"sis", FORMAT_FOLDER | FORMAT_MAY_PRINT | FORMAT_ONE_RUN, export_sis, NULL},
     {"folded", 0, export_folded, NULL},
     {"callgrind", 0, export_callgrind, NULL},

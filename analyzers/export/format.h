@@ -3,6 +3,7 @@
 #define PAT_EXPORT_FORMAT_H
 
 #include "analyzers/export/sheet.h"
+#include "analyzers/model/source_text.h"
 #include "analyzers/model/window.h"
 
 #include <stdio.h>
@@ -13,9 +14,11 @@ struct export_job {
     struct window window;
     const struct sheet *sheet; /* for FORMAT_TABLE; for a comparison there is nothing above it */
     const struct pivot *pivot; /* that the sheet shows, if any */
-    const char *output;        /* what followed -o, for messages; NULL for standard output */
-    FILE *out;                 /* where to write; the caller looks for errors */
-    const char *folder;        /* instead, for FORMAT_FOLDER: an empty one, whose contents then move to OUTPUT */
+    const struct source_path *source_path;
+    const struct compared_run *earlier; /* for FORMAT_PAGE: a run to compare with, or NULL */
+    const char *output;                 /* what followed -o, for messages; NULL for standard output */
+    FILE *out;                          /* where to write; the caller looks for errors */
+    const char *folder; /* instead, for FORMAT_FOLDER: an empty one, whose contents then move to OUTPUT */
 };
 
 enum format_trait {
@@ -23,6 +26,7 @@ enum format_trait {
     FORMAT_FOLDER = 2,  /* it writes several files, and needs -o */
     FORMAT_EVENTS = 4,  /* it reads the events of one run, and keeps to the window by itself; the profile stays whole */
     FORMAT_ONE_RUN = 8, /* it cannot show a sum of runs */
+    FORMAT_PAGE = 128,  /* it compares two runs, rather than sum them */
     FORMAT_MAY_PRINT = 64, /* a FORMAT_FOLDER that does without -o, by writing to the stream */
 };
 

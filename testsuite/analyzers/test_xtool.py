@@ -50,8 +50,6 @@ def test_twenty_routines_by_default(work):
 def test_old_options_are_ignored_and_pictures_refused(two_nodes, tool):
     done = two_nodes.run(tool, "-TX", "-M0", "-M", "1", "-L", "calls.db", "-p")
     assert (done.stdout, done.stderr) == (two_nodes.run(tool, "-p").stdout, "")
-    done = two_nodes.run(tool, status=1)
-    assert f"{tool} -p" in done.stderr and done.stdout == ""
     assert "ignored" in two_nodes.run(tool, "-p", "-Hps").stderr
     assert "too many" in two_nodes.run(tool, "-p", "a", "b", "c", status=2).stderr
 

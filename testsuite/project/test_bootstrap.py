@@ -14,7 +14,7 @@ def script(work, name, body):
 def bootstrap(work):
     shutil.copy(TESTSUITE.parent / "bootstrap", work.path)
     (work.path / ".git").mkdir()
-    for name in ("configure", "testsuite/lint", "tools/autoreconf", "tools/make"):
+    for name in ("configure", "testsuite/lint", "tools/autoreconf", "tools/make", "tools/npm"):
         script(work, name, "echo chatter")
     script(work, "tools/dpkg-query", "echo installed")
     script(work, "tools/apt-get", f'echo "$@" >>{work.path}/apt.log')

@@ -1,0 +1,14 @@
+/* The sections of a page. Each has a file of its own here, an entry in page.c, and its type in a script of web/. */
+#ifndef PAT_PAGE_SECTIONS_H
+#define PAT_PAGE_SECTIONS_H
+
+#include "analyzers/page/page.h"
+#include "analyzers/page/section.h"
+
+/* Fill the empty SECTION. False: an error was reported. */
+typedef bool section_filler(struct section *section, const struct page *page);
+
+section_filler fill_run;
+section_filler fill_findings;
+
+#endif
