@@ -9,8 +9,8 @@
 #define FINALIZE mpi_finalize_
 #define NAMES(X)                                                                                                       \
     X(mpi_init)                                                                                                        \
-    X(mpi_init_) X(mpi_init__) X(MPI_INIT) X(mpi_init_thread) X(mpi_init_thread_) X(mpi_init_thread__)                 \
-        X(MPI_INIT_THREAD)
+    X(mpi_init_)                                                                                                       \
+    X(mpi_init__) X(MPI_INIT) X(mpi_init_thread) X(mpi_init_thread_) X(mpi_init_thread__) X(MPI_INIT_THREAD)
 #elif defined STUB_f08
 #define FINALIZE mpi_finalize_f08_
 #define NAMES(X) X(mpi_init_f08_) X(mpi_init_thread_f08_)

@@ -60,7 +60,8 @@ def test_collectives_read_only_the_arguments_that_count_on_this_rank(work, mpi):
     body = """
     MPI_Datatype none = MPI_DATATYPE_NULL;
     int counts[] = {1, 2, 3}, places[] = {0, 8, 16}, root = me == 1;
-    MPI_Gatherv(a, me + 1, MPI_INT, root ? b : NULL, root ? counts : NULL, root ? places : NULL, root ? MPI_INT : none, 1, WORLD);
+    MPI_Gatherv(a, me + 1, MPI_INT, root ? b : NULL, root ? counts : NULL, root ? places : NULL,
+                root ? MPI_INT : none, 1, WORLD);
     MPI_Scatterv(root ? a : NULL, root ? counts : NULL, root ? places : NULL, root ? MPI_INT : none,
                  root ? MPI_IN_PLACE : b, root ? 99 : me + 1, root ? none : MPI_INT, 1, WORLD);
     MPI_Scatter(a, root ? 2 : 77, root ? MPI_INT : none, b, 2, MPI_INT, 1, WORLD);

@@ -77,7 +77,8 @@ def test_bindings_mix_in_one_program(work, mpi):
       include 'mpif.h'
       integer :: request, e
       integer, save :: a(4), b(4)
-      call mpi_sendrecv(a, 1, MPI_INTEGER, 0, 1, b, 4, MPI_INTEGER, MPI_ANY_SOURCE, 1, MPI_COMM_SELF, MPI_STATUS_IGNORE, e)
+      call mpi_sendrecv(a, 1, MPI_INTEGER, 0, 1, b, 4, MPI_INTEGER, MPI_ANY_SOURCE, 1, MPI_COMM_SELF, &
+                        MPI_STATUS_IGNORE, e)
       call mpi_irecv(b, 4, MPI_INTEGER, MPI_ANY_SOURCE, 1, MPI_COMM_SELF, request, e)
       if (any(MPI_STATUS_IGNORE /= 0)) error stop 'written to'
     end subroutine
