@@ -31,7 +31,7 @@ void table_datum(struct table *table, const struct pivot *pivot, const struct fi
         table_printf(table, "%" PRIu64, figures_count(figures, datum));
     else if (unit == UNIT_OF_COUNTER)
         table_printf(table, "%.15g", value);
-    else if (figures->time_is_sampled && figures_estimate(figures, datum))
+    else if ((figures->time_is_sampled || pivot->model->is_timed_by_samples) && figures_estimate(figures, datum))
         table_printf(table, "~%.*f", unit == UNIT_PERCENT ? 1 : 6, value);
     else
         table_printf(table, "%s%.*f", mark(table, figures_estimate(figures, datum)), unit == UNIT_PERCENT ? 1 : 6,
