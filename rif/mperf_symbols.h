@@ -22,4 +22,7 @@ enum mperf_flag {
 /* Linking defines this one, and overrides the others. Its value is the setting, in bits that no relocation changes. */
 #define MPERF_LINKED_SYMBOL "pat_mperf"
 
+/* Linking defines this one in a test program of a configure script, which is then not measured. */
+#define TRIAL_SYMBOL "pat_trial_program"
+
 #endif

@@ -11,6 +11,7 @@
 #include "fadapt/driver/step.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/mperf_symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -117,13 +118,15 @@ static word_list libraries_for(const word_list *compiler, const word_list *argum
         die("%s cannot be used, since PAT's libraries are shared only; leave it out, and link single libraries "
             "statically with -static-libgfortran or -Wl,-Bstatic -lNAME -Wl,-Bdynamic",
             request->static_option);
-    /* A trial drops the libraries, and so leaves no result; yet it shows them to a build that learns from -v what
-     * Fortran objects need. A user's program keeps them, so that its report can say why it has no routines. */
+    /* A trial shows the libraries to a build that learns from -v what Fortran objects need. A user's program always
+     * keeps them, so that its report can say why it has no routines. */
     word_list libraries = {0};
     bool always = request->goal == GOAL_PROGRAM && !request->trial && !request->no_standard_libraries;
     if (always)
         link_add_mpi_wrappers(&libraries, compiler, arguments);
     link_add_libraries(&libraries, always);
+    if (request->trial && request->goal == GOAL_PROGRAM)
+        WORDS_ADD(&libraries, "-Wl,--defsym=" TRIAL_SYMBOL "=1");
     return libraries;
 }
 

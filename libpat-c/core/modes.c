@@ -19,6 +19,12 @@ _Static_assert((int)MPERF_PROF == PROFILER_EXECUTION && (int)MPERF_COMM == PROFI
 MPERF_FLAGS(X)
 #undef X
 extern FROM_THE_PROGRAM const char mperf_linked[] __asm__(MPERF_LINKED_SYMBOL);
+extern FROM_THE_PROGRAM const char trial_mark[] __asm__(TRIAL_SYMBOL);
+
+bool program_is_trial(void)
+{
+    return trial_mark != NULL;
+}
 
 static unsigned read_mperf(void)
 {

@@ -123,7 +123,7 @@ static void read_folder(const char *variable, char folder[PATH_MAX])
 
 void settings_read(void)
 {
-    settings.disabled = setting_switch("PAT_RT_DISABLE", false);
+    settings.disabled = program_is_trial() || setting_switch("PAT_RT_DISABLE", false);
     if (settings.disabled)
         return;
     settings.collect = setting_switch("PAT_RT_COLLECT", true);

@@ -81,7 +81,7 @@ def test_a_run_that_is_going_and_then_killed(work, sim):
         process.kill()
     done = work.run("xtool", "-p", "sim")
     assert "incomplete" in done.stderr and "killed" in done.stderr
-    assert re.search(r"^Open +SIM/PAUSE(/FLUSH|/READ)?$", done.stdout, re.M)
+    assert re.search(r"^Open +SIM/PAUSE(/WRITE|/FLUSH|/READ)?$", done.stdout, re.M)
     assert work.calls() == {"SIM": 1, "STEP": 5, "PAUSE": 1}
     work.run(sim, 2)
     assert work.calls() == {"SIM": 1, "STEP": 2}

@@ -106,7 +106,7 @@ def test_a_killed_run_keeps_its_counts_and_open_regions(work, sim):
         process.kill()
     work.run("pat_collect", f"{spools(work.path)[0].name}/")
     done = work.run("pat_report")
-    assert "incomplete" in done.stderr and re.search(r"^Open +SIM/PAUSE(/FLUSH|/READ)?$", done.stdout, re.M)
+    assert "incomplete" in done.stderr and re.search(r"^Open +SIM/PAUSE(/WRITE|/FLUSH|/READ)?$", done.stdout, re.M)
     assert spools(work.path) == [] and work.calls()["STEP"] == 5
 
 

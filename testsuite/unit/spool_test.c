@@ -4,6 +4,7 @@
 #include "libpat-c/store/spool.h"
 #include "libpat-c/store/spool_writer.h"
 #include "rif/base/file.h"
+#include "rif/kind.h"
 #include "testsuite/support/regions.h"
 #include "testsuite/unit/unit.h"
 
@@ -33,12 +34,13 @@ TEST(a_live_spool_holds_every_call)
     assert_true(spool_read(spool_folder(), &run, NULL));
     assert_int_equal(run.processes.items[0].ending, ENDING_RUNNING);
     assert_int_equal(run.threads.count, 2);
-    assert_int_equal(run.threads.items[0].open_path, 3);
+    const struct run_path *open = &run.paths.items[run.threads.items[0].open_path];
+    assert_string_equal(run.regions.items[open->region].name, "PING");
     assert_int_equal(run.threads.items[1].open_path, RUN_NONE);
     assert_int_equal(run.toggles.items[1].calls, 100);
     uint64_t calls = 0;
     ARRAY_FOR(row, run.profile)
-        calls += row->calls;
+        calls += run.regions.items[run.paths.items[row->path].region].kind == KIND_IO_CALL ? 0 : row->calls;
     assert_int_equal(calls, 2 * 5200);
     run_free(&run);
 }
