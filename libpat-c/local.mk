@@ -58,7 +58,10 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/watcher.c libpat-c/core/watcher.h \
 	libpat-c/store/spool_format.h \
 	libpat-c/store/spool_parcel.c libpat-c/store/spool_parcel.h \
-	libpat-c/store/spool_writer.c libpat-c/store/spool_writer.h
+	libpat-c/store/spool_writer.c libpat-c/store/spool_writer.h \
+	libpat-c/store/spool_writer_blocks.c \
+	libpat-c/store/spool_writer_marks.c \
+	libpat-c/store/spool_writer_parts.h
 
 noinst_LTLIBRARIES += libpat-c/symbols/libsymbols.la
 libpat_c_symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS)

@@ -3,7 +3,7 @@
  * Every rank has the same call tree with figures of its own. A tenth of the paths are MPI calls, of which three in five
  * have two partners, and a fifth have samples. One spool is built with the runtime's own writer, then changed and
  * copied for each rank. Compile it with -g and the top of the sources on the include path, together with
- * libpat-c/store/spool_writer.c and spool_parcel.c. */
+ * libpat-c/store/spool_writer*.c and spool_parcel.c. */
 #include "libpat-c/store/run.h"
 #include "libpat-c/store/spool_parcel.h"
 #include "libpat-c/store/spool_sample_format.h"

@@ -4,7 +4,8 @@ import subprocess
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
-SOURCES = ["testsuite/bench/simulate_job.c", "libpat-c/store/spool_writer.c", "libpat-c/store/spool_parcel.c"]
+STORE = "writer writer_blocks writer_marks parcel".split()
+SOURCES = ["testsuite/bench/simulate_job.c", *(f"libpat-c/store/spool_{part}.c" for part in STORE)]
 
 
 def simulate(folder: Path, ranks: int, paths: int = 1000) -> Path:

@@ -1,0 +1,218 @@
+/* The bytes of this process's spool: its segments, and the blocks in them. */
+#include "libpat-c/store/spool_writer_parts.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    SEGMENT_UNIT = 64 << 10, /* a multiple of every page size in use */
+    SEGMENT_LIMIT = 4096,
+    LARGEST_BLOCK = 1 << 30
+};
+
+/* The file grows by mapping further segments, so nothing ever moves and no address space is held in advance. */
+struct segment {
+    char *bytes;
+    size_t size;
+};
+
+struct spool_header *spool_header;
+struct spool_job *spool_job;
+
+static struct segment segments[SEGMENT_LIMIT];
+static size_t segment_count, file_size, allocated;
+static const char *mapped_file; /* NULL if the segments are mere memory */
+static int growth_error;
+
+/* Passing the limit would raise SIGXFSZ in the program. */
+static bool within_size_limit(size_t size)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || size <= limit.rlim_cur)
+        return true;
+    errno = EFBIG;
+    return false;
+}
+
+/* No descriptor stays open, since the program may close or count them; the mapping alone keeps the lock. */
+static void *map_file(size_t size, bool *locked)
+{
+    int fd = open(mapped_file, O_RDWR | O_CLOEXEC | O_NOFOLLOW | (file_size == 0 ? O_CREAT | O_EXCL : 0), 0666);
+    if (fd < 0)
+        return MAP_FAILED;
+    *locked = file_size == 0 && flock(fd, LOCK_EX | LOCK_NB) == 0;
+    /* A store into a hole raises SIGBUS on a full disk, so the space is taken first. */
+    int cause;
+    do
+        cause = posix_fallocate(fd, (off_t)file_size, (off_t)size);
+    while (cause == EINTR);
+    void *bytes = cause ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)file_size);
+    cause = cause ? cause : errno;
+    close(fd);
+    errno = cause;
+    return bytes;
+}
+
+static bool add_segment(size_t size)
+{
+    if (!within_size_limit(file_size + size))
+        return false;
+    bool locked = false;
+    char *bytes = mapped_file == NULL ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                                      : map_file(size, &locked);
+    if (bytes == MAP_FAILED)
+        return false;
+    if (segment_count == 0) {
+        spool_header = (struct spool_header *)bytes;
+        spool_header->locked = locked;
+    }
+    segments[segment_count++] = (struct segment){bytes, size};
+    file_size += size;
+    return true;
+}
+
+bool spool_start_blocks(const char *file)
+{
+    mapped_file = file;
+    if (!add_segment(SEGMENT_UNIT)) {
+        if (errno != ENODEV)
+            return false;
+        mapped_file = NULL;
+        if (!add_segment(SEGMENT_UNIT))
+            return false;
+    }
+    memcpy(spool_header->magic, SPOOL_MAGIC, sizeof spool_header->magic);
+    spool_header->version = SPOOL_VERSION;
+    spool_header->used = spool_header->size = allocated = sizeof *spool_header;
+    spool_job = spool_allocate(BLOCK_JOB, NULL, sizeof *spool_job);
+    spool_publish();
+    return true;
+}
+
+bool spool_is_mapped(void)
+{
+    return mapped_file != NULL;
+}
+
+void spool_stop_mapping(void)
+{
+    mapped_file = NULL;
+}
+
+static size_t round_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
+static void *place_block(const struct segment *segment, size_t room, struct spool_block head)
+{
+    struct spool_block *block = (struct spool_block *)(segment->bytes + segment->size - room);
+    *block = head;
+    block->body = block + 1;
+    allocated += head.size;
+    return block + 1;
+}
+
+static bool grow(size_t block_size)
+{
+    size_t room = file_size - allocated;
+    size_t least = round_up(block_size, SEGMENT_UNIT), wanted = round_up(file_size / 8, SEGMENT_UNIT);
+    if (growth_error == 0 && (block_size > LARGEST_BLOCK || segment_count == SEGMENT_LIMIT))
+        growth_error = EFBIG;
+    if (growth_error == 0 && !(wanted > least && wanted < LARGEST_BLOCK && add_segment(wanted)) && !add_segment(least))
+        growth_error = errno;
+    if (growth_error != 0) {
+        errno = growth_error;
+        return false;
+    }
+    if (room > 0)
+        place_block(&segments[segment_count - 2], room, (struct spool_block){.type = BLOCK_PADDING, .size = room});
+    return true;
+}
+
+void *spool_allocate(enum spool_block_type type, const struct spool_thread *owner, size_t size)
+{
+    size = round_up(sizeof(struct spool_block) + size, SPOOL_ALIGNMENT);
+    if (size > file_size - allocated && !grow(size))
+        return NULL;
+    struct spool_block head = {.type = type, .size = size, .thread = owner};
+    return place_block(&segments[segment_count - 1], file_size - allocated, head);
+}
+
+void spool_publish(void)
+{
+    __atomic_store_n(&spool_header->used, allocated, __ATOMIC_RELEASE);
+}
+
+bool spool_add_fact(const char *key, const char *value)
+{
+    char *body = spool_allocate(BLOCK_FACT, NULL, strlen(key) + strlen(value) + 2);
+    if (body == NULL)
+        return false;
+    stpcpy(stpcpy(body, key) + 1, value);
+    spool_publish();
+    return true;
+}
+
+const char *spool_fact(const char *key)
+{
+    const char *value = "";
+    size_t left = __atomic_load_n(&spool_header->used, __ATOMIC_ACQUIRE) - sizeof *spool_header;
+    const struct segment *segment = segments;
+    for (size_t at = sizeof *spool_header; left > 0;) {
+        if (at == segment->size) {
+            segment++;
+            at = 0;
+        }
+        const struct spool_block *block = (const struct spool_block *)(segment->bytes + at);
+        if (block->type == BLOCK_FACT && strcmp(block->body, key) == 0)
+            value = (const char *)block->body + strlen(key) + 1;
+        at += block->size;
+        left -= block->size;
+    }
+    return value;
+}
+
+static bool write_all(int fd, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, (const char *)bytes + done, size - done));
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+/* The header is taken first: all that it counts is finished, however far the threads get meanwhile. */
+bool spool_write_snapshot(int fd)
+{
+    struct spool_header header = *spool_header;
+    header.node_count = __atomic_load_n(&spool_header->node_count, __ATOMIC_ACQUIRE);
+    header.used = __atomic_load_n(&spool_header->used, __ATOMIC_ACQUIRE);
+    if (!within_size_limit(header.used) || !write_all(fd, &header, sizeof header))
+        return false;
+    size_t left = header.used - sizeof header, skip = sizeof header;
+    for (const struct segment *segment = segments; left > 0; segment++, skip = 0) {
+        size_t size = left < segment->size - skip ? left : segment->size - skip;
+        if (!write_all(fd, segment->bytes + skip, size))
+            return false;
+        left -= size;
+    }
+    return true;
+}
+
+void spool_abandon(void)
+{
+    spool_header = NULL;
+    spool_job = NULL;
+    while (segment_count > 0) {
+        segment_count--;
+        munmap(segments[segment_count].bytes, segments[segment_count].size);
+    }
+}
