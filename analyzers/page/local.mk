@@ -4,12 +4,18 @@ analyzers_page_libpage_la_LIBADD = $(CAPSTONE_LIBS)
 analyzers_page_libpage_la_SOURCES = \
 	analyzers/cmd/classic_page.c analyzers/cmd/classic_page.h \
 	analyzers/page/assets.h \
+	analyzers/page/comparison.c \
 	analyzers/page/findings.c analyzers/page/findings.h \
+	analyzers/page/machine_code.c \
 	analyzers/page/page.c analyzers/page/page.h \
+	analyzers/page/profile.c \
 	analyzers/page/run.c \
+	analyzers/page/sampled.c analyzers/page/sampled.h \
 	analyzers/page/section.c analyzers/page/section.h \
 	analyzers/page/sections.h \
-	analyzers/page/slices.c analyzers/page/slices.h
+	analyzers/page/sliced_table.c analyzers/page/sliced_table.h \
+	analyzers/page/slices.c analyzers/page/slices.h \
+	analyzers/page/traffic.c
 nodist_analyzers_page_libpage_la_SOURCES = analyzers/page/assets.c
 
 # Every script and style of web/ goes into the page. The folder's own time tells of one that is gone.

@@ -10,5 +10,16 @@ typedef bool section_filler(struct section *section, const struct page *page);
 
 section_filler fill_run;
 section_filler fill_findings;
+section_filler fill_routines;
+section_filler fill_across;
+section_filler fill_tree;
+section_filler fill_lines;
+section_filler fill_addresses;
+section_filler fill_sources;
+section_filler fill_machine_code;
+section_filler fill_activity;
+section_filler fill_library;
+section_filler fill_pairs;
+section_filler fill_comparison;
 
 #endif

@@ -41,6 +41,7 @@ struct sampled_object locator_object(struct run *run, struct symbols *symbols, c
     /* Without a build id, only its time tells that it was rebuilt. */
     if (object.file != NULL && *build_id == '\0' && symbols_file_time(object.file) > process->start)
         object.file = NULL;
+    object.build_id = run_string(run, build_id);
     object.is_lost = object.file == NULL;
     return object;
 }
@@ -98,6 +99,17 @@ static uint32_t add_locations(struct locator *locator, struct run *run, struct s
     return row;
 }
 
+/* So that a reader can tell whether the file is still the one that ran. */
+static void note_build_id(struct locator *locator, struct run *run, const struct sampled_object *object)
+{
+    uint32_t known = intern_count(&locator->files);
+    if (object->file == NULL || intern_add(&locator->files, (const void *)&object->file, sizeof(void *)) < known)
+        return;
+    char *value = xasprintf("%s %s", object->build_id, object->path);
+    ARRAY_PUSH(run->facts, (struct run_fact){RUN_NONE, run_string(run, FACT_BUILD_ID), run_string(run, value)});
+    free(value);
+}
+
 uint32_t locator_find(struct locator *locator, struct run *run, struct symbols *symbols,
                       const struct sampled_object *object, uint64_t address)
 {
@@ -106,6 +118,7 @@ uint32_t locator_find(struct locator *locator, struct run *run, struct symbols *
     const uint64_t key[] = {(uintptr_t)object->path, (uintptr_t)object->file, address};
     uint32_t number = intern_add(&locator->addresses, key, sizeof key);
     if (number == locator->rows.count) {
+        note_build_id(locator, run, object);
         bool leads_to_probe = object->file != NULL && is_probe(symbols_stub_target(object->file, address));
         ARRAY_PUSH(locator->rows, leads_to_probe ? RUN_NONE : add_locations(locator, run, symbols, object, address));
     }
@@ -117,6 +130,7 @@ void locator_free(struct locator *locator)
     intern_free(&locator->addresses);
     intern_free(&locator->spellings);
     intern_free(&locator->sources);
+    intern_free(&locator->files);
     ARRAY_FREE(locator->rows);
     ARRAY_FREE(locator->spelled_sources);
     ARRAY_FREE(locator->names);

@@ -8,6 +8,7 @@
 /* A program or library as one process had it loaded. */
 struct sampled_object {
     const char *path;         /* a string of the run */
+    const char *build_id;     /* the same, if FILE is set */
     struct symbol_file *file; /* NULL if it cannot be read */
     bool is_lost;             /* it was a file, which is gone or has been rebuilt */
     bool is_ours;             /* one of PAT's libraries */
@@ -20,6 +21,7 @@ struct locator {
     struct intern spellings;         /* of the paths of sources, */
     ARRAY(uint32_t) spelled_sources; /* and their rows */
     struct intern sources;
+    struct intern files;              /* whose build ids are among the facts */
     ARRAY(struct routine_name) names; /* for each location */
 };
 

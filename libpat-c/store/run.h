@@ -106,6 +106,7 @@ struct run_fact {
 };
 
 #define FACT_SAMPLER "sampler"               /* "perf events" or "POSIX timers" */
+#define FACT_BUILD_ID "build id"             /* of a sampled object: in hexadecimal or empty, a blank, and its path */
 #define FACT_MISSED_SAMPLES "samples missed" /* how many found no room, or fell outside all known objects */
 #define FACT_OWN_SAMPLES "samples in probes" /* how many fell in PAT's own code; they are in no table */
 

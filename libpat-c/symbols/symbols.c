@@ -3,6 +3,7 @@
 #include "libpat-c/symbols/debug_info.h"
 #include "libpat-c/symbols/object_file.h"
 
+#include <gelf.h>
 #include <string.h>
 
 struct symbol_file {
@@ -45,6 +46,27 @@ bool symbols_find(struct symbols *symbols, const char *path, const char *build_i
 const char *symbols_stub_target(const struct symbol_file *file, uint64_t address)
 {
     return object_function_at(&file->object, address) ? NULL : object_stub_target(&file->object, address);
+}
+
+bool symbols_function_code(const struct symbol_file *file, uint64_t address, struct function_code *code)
+{
+    const struct object_symbol *symbol = object_function_at(&file->object, address);
+    GElf_Ehdr header;
+    if (symbol == NULL || gelf_getehdr(file->object.elf, &header) == NULL)
+        return false;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->object.elf, section)) != NULL;) {
+        GElf_Shdr about;
+        if (gelf_getshdr(section, &about) == NULL || (about.sh_flags & SHF_EXECINSTR) == 0)
+            continue;
+        const Elf_Data *data = elf_rawdata(section, NULL);
+        uint64_t offset = symbol->address - about.sh_addr;
+        if (data == NULL || data->d_buf == NULL || offset >= data->d_size || symbol->size > data->d_size - offset)
+            continue;
+        *code = (struct function_code){symbol->address, (const uint8_t *)data->d_buf + offset, symbol->size,
+                                       header.e_machine};
+        return true;
+    }
+    return false;
 }
 
 void symbols_locate(struct symbols *symbols, struct symbol_file *file, uint64_t address, code_places *places)

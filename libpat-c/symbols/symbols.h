@@ -41,6 +41,16 @@ void symbols_locate(struct symbols *symbols, struct symbol_file *file, uint64_t 
 /* If ADDRESS lies in a stub of the linker's, the symbol that it leads to; else NULL. */
 const char *symbols_stub_target(const struct symbol_file *file, uint64_t address);
 
+struct function_code {
+    uint64_t address;
+    const uint8_t *bytes;
+    size_t size;
+    unsigned machine; /* as ELF numbers it */
+};
+
+/* The function that holds ADDRESS. False if there is none, or the file lacks its bytes. */
+bool symbols_function_code(const struct symbol_file *file, uint64_t address, struct function_code *code);
+
 void symbols_free(struct symbols *symbols);
 
 #endif
