@@ -39,7 +39,7 @@ class Browser:
     def act(self, method: str, *arguments: Any) -> None:
         """The same, and wait until the view is drawn."""
         self.call(method, *arguments)
-        self.call("waitForFunction", f"document.querySelector('{SETTLED}') !== null")
+        self.call("waitForSelector", SETTLED)
 
     def open(self, page: Path, state: str = "") -> None:
         self.call("goto", "about:blank")

@@ -7,7 +7,7 @@ import { explanation, fill } from "pat/dom.js";
 import { buildFrame, isDark, main, showChoice, showViews } from "pat/frame.js";
 import { get, go, onChange } from "pat/state.js";
 import { hideTooltip } from "pat/tooltip.js";
-import { views } from "pat/views.js";
+import { Unavailable, views } from "pat/views.js";
 
 /** @type {import("pat/data.js").Run} */
 const run = await loadSection("run");
@@ -17,13 +17,16 @@ let latestDrawing = 0;
 
 /** @param {import("pat/views.js").View} view */
 async function contentOf(view) {
+    let chosen = 0;
     try {
         const choice = await choose(run.pe, get("nodes"));
-        return { chosen: choice.nodes.length, children: await view.draw({ run, choice }) };
+        chosen = choice.nodes.length;
+        return { chosen, children: await view.draw({ run, choice }) };
     } catch (error) {
-        if (error instanceof ChoiceError) return { chosen: 0, children: [explanation("No nodes", error.message)] };
+        if (error instanceof Unavailable) return { chosen, children: [error.explanation] };
+        if (error instanceof ChoiceError) return { chosen, children: [explanation("No nodes", error.message)] };
         reportError(error);
-        return { chosen: 0, children: [explanation("This view failed", `The page may be damaged: ${error}`)] };
+        return { chosen, children: [explanation("This view failed", `The page may be damaged: ${error}`)] };
     }
 }
 

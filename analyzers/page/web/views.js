@@ -1,5 +1,7 @@
 // The registry of views. Each file view_NAME.js is loaded, and registers its own.
 
+import { explanation } from "pat/dom.js";
+
 /**
  * @typedef {object} Context
  * @property {import("pat/data.js").Run} run
@@ -16,6 +18,15 @@
  * @property {(context: Context) => Promise<import("pat/dom.js").Child[]>} draw Called anew after every change of
  *     state, theme or size. The element with the focus gets it back if it has an id.
  */
+
+/** A view throws this to be replaced by a plain explanation. */
+export class Unavailable extends Error {
+    /** @param {Parameters<typeof explanation>} parts */
+    constructor(...parts) {
+        super(parts[0]);
+        this.explanation = explanation(...parts);
+    }
+}
 
 /** @type {View[]} */
 export const views = [];
