@@ -33,6 +33,7 @@ PAT_OPTIONAL([LIBEDIT], [libedit], [libedit-dev], [editing and completion at the
 PAT_OPTIONAL([JANSSON], [jansson], [libjansson-dev], [reports as JSON])
 PAT_OPTIONAL([LIBXML2], [libxml-2.0], [libxml2-dev], [reports as XML])
 PAT_OPTIONAL([OTF2], [otf2], [libotf2-trace-dev], [traces as OTF2])
+PAT_OPTIONAL([CAIRO], [cairo], [libcairo2-dev], [plots as PostScript, PDF, SVG and PNG])
 PAT_OPTIONAL([CAPSTONE], [capstone], [libcapstone-dev], [machine code in the HTML page])
 PAT_OPTIONAL([SQLITE], [sqlite3], [libsqlite3-dev], [a repository of runs in a file])
 PAT_OPTIONAL([LIBPQ], [libpq], [libpq-dev], [a repository of runs on a PostgreSQL server])

@@ -34,7 +34,7 @@ analyzers_libanalyzers_la_SOURCES = \
 bin_PROGRAMS += analyzers/etool analyzers/pat_report analyzers/xtool
 
 analyzers_etool_SOURCES = analyzers/cmd/etool.c
-analyzers_etool_LDADD = analyzers/page/libpage.la analyzers/libanalyzers.la
+analyzers_etool_LDADD = analyzers/plot/libplot.la analyzers/page/libpage.la analyzers/libanalyzers.la
 analyzers_libanalyzers_la_SOURCES += \
 	analyzers/model/event_label.c analyzers/model/event_label.h \
 	analyzers/model/event_merge.c analyzers/model/event_merge.h \
@@ -43,17 +43,18 @@ analyzers_libanalyzers_la_SOURCES += \
 
 include analyzers/export/local.mk
 include analyzers/page/local.mk
+include analyzers/plot/local.mk
 include analyzers/report.mk
 
 analyzers_xtool_CPPFLAGS = $(AM_CPPFLAGS) $(LIBEDIT_CFLAGS)
-analyzers_xtool_LDADD = analyzers/page/libpage.la analyzers/libanalyzers.la $(LIBEDIT_LIBS)
+analyzers_xtool_LDADD = analyzers/plot/libplot.la analyzers/page/libpage.la analyzers/libanalyzers.la $(LIBEDIT_LIBS)
 analyzers_xtool_SOURCES = \
 	analyzers/cmd/line_editor.c analyzers/cmd/line_editor.h \
 	analyzers/cmd/xtool.c \
 	analyzers/cmd/xtool_prompt.c analyzers/cmd/xtool_prompt.h
 
 bin_PROGRAMS += analyzers/ctool
-analyzers_ctool_LDADD = analyzers/page/libpage.la analyzers/libanalyzers.la
+analyzers_ctool_LDADD = analyzers/plot/libplot.la analyzers/page/libpage.la analyzers/libanalyzers.la
 analyzers_ctool_SOURCES = analyzers/cmd/ctool.c
 analyzers_libanalyzers_la_SOURCES += \
 	analyzers/text/traffic_report.c analyzers/text/traffic_report.h \

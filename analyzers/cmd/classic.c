@@ -9,7 +9,11 @@
 void classic_take(struct classic_arguments *arguments, int option, const char *value)
 {
     arguments->prints |= option == CLASSIC_PRINT;
-    arguments->wants_pictures |= option == CLASSIC_PICTURES;
+    arguments->pictures.is_wanted |= option == CLASSIC_PICTURES || option == CLASSIC_PICTURE_NAME;
+    if (option == CLASSIC_PICTURES)
+        arguments->pictures.format = picture_format_named(value);
+    if (option == CLASSIC_PICTURE_NAME)
+        arguments->pictures.name = value;
     if (option == CLASSIC_OUTPUT) {
         arguments->has_output = true;
         arguments->output = strcmp(value, "-") == 0 || is_same_place(value, "/dev/stdout") ? NULL : value;
@@ -23,8 +27,8 @@ void classic_take(struct classic_arguments *arguments, int option, const char *v
 
 bool classic_open(const struct classic_arguments *arguments, struct model *model)
 {
-    if (arguments->wants_pictures)
-        report_warning("-H and -n are ignored: this version draws no pictures yet");
+    if (arguments->pictures.is_wanted && arguments->has_output && !arguments->prints)
+        report_warning("-o is ignored with -H; -n NAME names the pictures");
     if (arguments->operand_count == 1 && names_data(arguments->operands[0]))
         return open_run(model, NULL, arguments->operands[0]);
     return open_run(model, arguments->operands[0], arguments->operands[1]);

@@ -18,7 +18,7 @@ static const struct option_spec options[] = {
      "print whole tables for each of these nodes: 0-3,7, odd, even, all"},
     {OPTION_MATRIX, "--matrix", OPTION_FLAG, NULL, "list every pair of sender and receiver"},
     {OPTION_ROWS, "-t", OPTION_VALUE, "N", "list up to N nodes, routines, pairs and files"},
-    {CLASSIC_PICTURES, "-m", OPTION_VALUE, "NAME", NULL},
+    {CLASSIC_PICTURE_NAME, "-m", OPTION_VALUE, "NAME", NULL},
     CLASSIC_OTHER_OPTIONS,
 };
 
@@ -96,9 +96,12 @@ int main(int argc, char **argv)
     bool done = classic_open(&arguments, &model) && (view.nodes == NULL || has_nodes(&model, &nodes));
     if (done && arguments.prints)
         done = print_tables(arguments.output, &model, &view);
-    else if (done)
+    else if (done && !arguments.pictures.is_wanted)
         done =
             classic_page(&arguments, &nodes, (struct page){.model = &model, .window = WHOLE_RUN, .view = "activity"});
+    if (done && arguments.pictures.is_wanted)
+        done =
+            hardcopy_write((struct hardcopy){arguments.pictures, PLOTS_OF_CTOOL, &model, &nodes, WHOLE_RUN, view.rows});
     model_free(&model);
     rank_list_free(&nodes);
     return finish_output(done ? STATUS_DONE : STATUS_FAILED);

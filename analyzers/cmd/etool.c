@@ -114,8 +114,13 @@ static bool print_tables(FILE *out, const struct request *request, const struct 
 
 static bool show(const struct request *request, const struct model *model)
 {
+    const struct hardcopy_options pictures = request->arguments.pictures;
+    if (pictures.is_wanted &&
+        !hardcopy_write((struct hardcopy){pictures, PLOTS_OF_ETOOL, model, &request->nodes, request->window, 0}))
+        return false;
     if (!request->arguments.prints)
-        return classic_page(&request->arguments, &request->nodes,
+        return pictures.is_wanted ||
+               classic_page(&request->arguments, &request->nodes,
                             (struct page){.model = model, .window = request->window, .view = "timeline"});
     struct output output;
     return output_open(&output, request->arguments.output) &&

@@ -69,15 +69,16 @@ static bool print_tables(const char *name, const struct model *model, const stru
     return output_close(&output, true);
 }
 
-static bool show_page(const struct classic_arguments *arguments, const struct model *model,
-                      const struct xtool_settings *settings)
+static bool show_pictures(const struct classic_arguments *arguments, const struct model *model,
+                          const struct xtool_settings *settings)
 {
     const struct node *node = settings->choice.node;
     struct rank_list ranks = {0};
     if (node != NULL)
         ARRAY_PUSH(ranks.ranges, (struct rank_range){node->pe, node->pe, 1});
     struct page page = {.model = model, .window = WHOLE_RUN, .view = "routines", .source_path = &settings->sources};
-    bool done = classic_page(arguments, &ranks, page);
+    struct hardcopy hardcopy = {arguments->pictures, PLOTS_OF_XTOOL, model, &ranks, WHOLE_RUN, settings->top};
+    bool done = arguments->pictures.is_wanted ? hardcopy_write(hardcopy) : classic_page(arguments, &ranks, page);
     rank_list_free(&ranks);
     return done;
 }
@@ -105,8 +106,8 @@ int main(int argc, char **argv)
     bool done = classic_open(&arguments, &model) && (node == NULL || xtool_choose_node(&model, node, &settings.choice));
     if (done && (arguments.prints || is_interactive))
         done = print_tables(arguments.output, &model, &settings);
-    else if (done)
-        done = show_page(&arguments, &model, &settings);
+    if (done && (arguments.pictures.is_wanted || !(arguments.prints || is_interactive)))
+        done = show_pictures(&arguments, &model, &settings);
     if (done && is_interactive)
         done = xtool_prompt(&model, &settings);
     model_free(&model);

@@ -47,10 +47,9 @@ def test_twenty_routines_by_default(work):
 
 
 @pytest.mark.parametrize("tool", ["xtool", "etool"])
-def test_old_options_are_ignored_and_pictures_refused(two_nodes, tool):
+def test_old_options_are_ignored(two_nodes, tool):
     done = two_nodes.run(tool, "-TX", "-M0", "-M", "1", "-L", "calls.db", "-p")
     assert (done.stdout, done.stderr) == (two_nodes.run(tool, "-p").stdout, "")
-    assert "ignored" in two_nodes.run(tool, "-p", "-Hps").stderr
     assert "too many" in two_nodes.run(tool, "-p", "a", "b", "c", status=2).stderr
 
 
