@@ -21,6 +21,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/compiler.h \
 	libpat-c/core/destination.c libpat-c/core/destination.h \
 	libpat-c/core/dumps.c libpat-c/core/dumps.h \
+	libpat-c/core/early_ends.c libpat-c/core/early_ends.h \
 	libpat-c/core/ending.c libpat-c/core/ending.h \
 	libpat-c/core/event_file.c libpat-c/core/event_file.h \
 	libpat-c/core/event_log.c libpat-c/core/event_log.h \

@@ -38,12 +38,18 @@ struct routine {
     const char *purpose;
 };
 
+struct constant {
+    const char *name;
+    int value;
+};
+
 /* Routines that users know as one set. They get the module NAME, in NAME.f90, and the include file NAME.inc. */
 struct interface {
     const char *name;
     const char *header; /* declares the C functions */
     const struct routine *routines;
     size_t routine_count;
+    const struct constant *constants; /* NULL, or up to the first without a name; alone, they make NAMEf.h */
 };
 
 extern const struct interface *const interfaces[];

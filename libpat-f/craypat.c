@@ -1,6 +1,7 @@
 /* The Fortran routines of the CrayPat interface. */
 #include "libpat-f/api.h"
 
+#include "libpat-c/include/pat_api.h"
 #include "rif/base/memory.h"
 
 #define STATE                                                                                                          \
@@ -41,4 +42,9 @@ static const struct routine routines[] = {
     {"pat_region_end", "PAT_region_end", RESULT_STATUS, {ID}, "Close the region of that id."},
 };
 
-const struct interface craypat_interface = {"pat_api", "libpat-c/include/pat_api.h", routines, COUNT_OF(routines)};
+static const struct constant constants[] = {{"PAT_STATE_OFF", PAT_STATE_OFF},     {"PAT_STATE_ON", PAT_STATE_ON},
+                                            {"PAT_STATE_QUERY", PAT_STATE_QUERY}, {"PAT_API_FAIL", PAT_API_FAIL},
+                                            {"PAT_API_OK", PAT_API_OK},           {0}};
+
+const struct interface craypat_interface = {"pat_api", "libpat-c/include/pat_api.h", routines, COUNT_OF(routines),
+                                            constants};

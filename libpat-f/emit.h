@@ -10,6 +10,8 @@ void emit_bindings(void);
 void emit_module(const struct interface *interface);
 /* Declarations for Fortran 77, which read the same in fixed and free form. */
 void emit_include_file(const struct interface *interface);
+/* The constants alone; the two above hold them too. */
+void emit_constants(const struct interface *interface);
 
 /* SISPROFILING's constants CR_*: as siscr.h, fsiscr.h and the module siscr. */
 void emit_groups_header(void);

@@ -26,10 +26,19 @@ static void print_interface_body(const struct routine *routine)
     printf("    end %s %s\n", unit, routine->name);
 }
 
+/* Columns 7 to 72 read the same in both forms. */
+void emit_constants(const struct interface *interface)
+{
+    for (const struct constant *each = interface->constants; each != NULL && each->name != NULL; each++)
+        printf("      integer %s\n      parameter (%s = %d)\n", each->name, each->name, each->value);
+}
+
 void emit_module(const struct interface *interface)
 {
     puts("! Checked interfaces to PAT. Compile this file with your program's compiler and flags; link with -lpatf.");
-    printf("module %s\n  implicit none\n\n  interface\n", interface->name);
+    printf("module %s\n  implicit none\n", interface->name);
+    emit_constants(interface);
+    puts("\n  interface");
     FOR_ROUTINES(routine, interface)
         print_interface_body(routine);
     printf("\n  end interface\nend module %s\n", interface->name);
@@ -38,6 +47,7 @@ void emit_module(const struct interface *interface)
 void emit_include_file(const struct interface *interface)
 {
     puts("! PAT's routines, for fixed and free form. Link with -lpatf.");
+    emit_constants(interface);
     FOR_ROUTINES(routine, interface) {
         printf("\n! %s\n", routine->purpose);
         if (routine->result == RESULT_INTEGER)

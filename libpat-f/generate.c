@@ -1,5 +1,5 @@
-/* Prints one generated file, chosen by its name: bindings.c, one with the CR_* constants, or an interface's NAME.f90 or
- * NAME.inc. */
+/* Prints one generated file, chosen by its name: bindings.c, one with the CR_* constants, or an interface's NAME.f90,
+ * NAME.inc or NAMEf.h. */
 #include "libpat-f/emit.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
@@ -31,6 +31,8 @@ static bool emit(const char *file)
             emit_module(interfaces[i]);
         else if (is_named(file, interfaces[i], ".inc"))
             emit_include_file(interfaces[i]);
+        else if (is_named(file, interfaces[i], "f.h"))
+            emit_constants(interfaces[i]);
         else
             continue;
         return true;

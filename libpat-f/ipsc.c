@@ -20,7 +20,7 @@ static const struct routine routines[] = {
      RESULT_NONE,
      {{"fname", ARGUMENT_STRING}},
      "Turn the execution profiler off and write its data."},
-    {"kxpreset", "xprof_reset", RESULT_NONE, {{0}}, "Turn the execution profiler off and discard its data."},
+    {"kxpreset", "xprof_reset", RESULT_NONE, {{0}}, "Discard the execution profiler's data."},
     {"kcpon", "cprof_on", RESULT_NONE, {{0}}, "Turn the communication profiler on."},
     {"kcpoff", "cprof_off", RESULT_NONE, {{0}}, "Turn the communication profiler off."},
     {"kcpinq", "cprof_inq", RESULT_INTEGER, {{0}}, "1 if the communication profiler is automatic, else 0."},
@@ -63,4 +63,4 @@ static const struct routine routines[] = {
      "Start the toggle's clock, or stop it if it is running."},
 };
 
-const struct interface ipsc_interface = {"pat_ipsc", "libpat-c/include/expm.h", routines, COUNT_OF(routines)};
+const struct interface ipsc_interface = {"pat_ipsc", "libpat-c/include/expm.h", routines, COUNT_OF(routines), NULL};

@@ -9,8 +9,7 @@ libpat_f_generate_SOURCES += libpat-f/craypat.c libpat-f/ipsc.c
 # Modules are installed as source too: a .mod file serves one compiler version and one size of INTEGER only.
 FORTRAN_INTERFACES = libpat-f/pat_ipsc.f90 libpat-f/pat_ipsc.inc
 include libpat-f/sis.mk
-FORTRAN_INTERFACES += libpat-f/pat_api.f90 libpat-f/pat_api.inc
-include_HEADERS += libpat-f/pat_apif.inc
+FORTRAN_INTERFACES += libpat-f/pat_api.f90 libpat-f/pat_api.inc libpat-f/pat_apif.h
 nodist_include_HEADERS += $(FORTRAN_INTERFACES)
 CLEANFILES += libpat-f/bindings.c $(FORTRAN_INTERFACES)
 

@@ -36,4 +36,4 @@ static const struct routine routines[] = {
     SUBROUTINE(sis_metrics_unset, "Take back the request for a metric.", METRIC),
 };
 
-const struct interface sis_interface = {"sisinst", "libpat-c/include/sisinst.h", routines, COUNT_OF(routines)};
+const struct interface sis_interface = {"sisinst", "libpat-c/include/sisinst.h", routines, COUNT_OF(routines), NULL};

@@ -1,5 +1,6 @@
 #include "libpat-c/api/sis_logs.h"
 
+#include "libpat-c/core/calls.h"
 #include "libpat-c/core/clock.h"
 #include "libpat-c/core/collector.h"
 #include "libpat-c/core/counts.h"
@@ -79,9 +80,7 @@ static void write_now(struct thread *thread)
     watcher_save_spool();
     if (collector_run_unseen((const char *[]){"pat_collect", SIS_LOGS_OPTION, spool_folder(), NULL}))
         add_fact(SIS_FACT_WRITTEN, "at sis_exit");
-    struct spool_frame *top = thread->stored.top;
-    if (top->start != 0)
-        top->node->scope->setup_ticks += clock_now() - start;
+    call_excuse(thread, start);
 }
 
 void sis_logs_write(void)

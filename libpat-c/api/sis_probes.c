@@ -1,6 +1,7 @@
 #include "libpat-c/api/sis_probes.h"
 
 #include "libpat-c/core/calls.h"
+#include "libpat-c/core/early_ends.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
 #include "libpat-c/core/regions.h"
@@ -241,6 +242,11 @@ static bool was_skipped_here(const struct spool_node *node, int id)
     return last != NULL && last->id == id && last->inside != NULL && last->inside == node->region;
 }
 
+static bool has_id(const struct spool_region *region, const void *id)
+{
+    return sis_is_probe(region) && region->id == *(const int *)id;
+}
+
 OUT_OF_LINE static void stop_slowly(int id)
 {
     struct thread *thread = prepare();
@@ -250,7 +256,7 @@ OUT_OF_LINE static void stop_slowly(int id)
     if (thread->skipped > 0 && !is_suspended) {
         call_leave("", 0, NULL);
     } else if (frame == NULL || was_skipped_here(frame->node, id)) {
-        if (!drop_pending(id))
+        if (!drop_pending(id) && !early_end_claim(has_id, &id))
             note_loss(LOSS_STRAY_END,
                       "sis_stop(%d) is ignored, because that probe is not running in this thread; "
                       "pair each stop with a sis_start",

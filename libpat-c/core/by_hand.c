@@ -1,15 +1,17 @@
 #include "libpat-c/core/by_hand.h"
 
 #include "libpat-c/core/calls.h"
+#include "libpat-c/core/early_ends.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
 #include "libpat-c/core/runtime.h"
 
 #include <string.h>
 
-static bool is_by_hand(const struct spool_region *region)
+static bool is_by_hand(const struct spool_region *region, const void *unused)
 {
-    return region->kind == KIND_USER && region->file_length == 0 && region->line_start == 0;
+    (void)unused;
+    return region->kind == KIND_USER && region->file_length == 0 && region->line_start == 0 && region->id < 0;
 }
 
 const struct spool_region *by_hand_innermost(void)
@@ -17,7 +19,7 @@ const struct spool_region *by_hand_innermost(void)
     if (thread_own == NULL || thread_own->skipped > 0)
         return NULL;
     for (const struct spool_frame *frame = thread_own->stored.top; frame->node->region != NULL; frame--) {
-        if (is_by_hand(frame->node->region))
+        if (is_by_hand(frame->node->region, NULL))
             return frame->node->region;
     }
     return NULL;
@@ -42,7 +44,7 @@ void by_hand_close(const struct spool_region *region)
         return;
     if (thread->skipped > 0)
         thread->skipped--;
-    else
+    else if (!early_end_claim(is_by_hand, NULL))
         note_loss(LOSS_STRAY_END,
                   "PAT_trace_user or PAT_region_end ends a region that is not open, so that is ignored; "
                   "pair each end with a start");

@@ -1,5 +1,6 @@
 #include "libpat-c/core/calls.h"
 
+#include "libpat-c/core/early_ends.h"
 #include "libpat-c/core/functions.h"
 #include "libpat-c/core/io_calls.h"
 #include "libpat-c/core/literals.h"
@@ -11,8 +12,10 @@
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/suppression.h"
 #include "libpat-c/core/team.h"
+#include "libpat-c/store/spool_writer.h"
 #include "rif/kind.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static struct spool_node *add_child(struct thread *thread, struct spool_node *parent, struct spool_region *region,
@@ -76,13 +79,21 @@ void call_enter(uint64_t numbers, const char *name, const int32_t *kind, const c
         enter_slowly(&(struct spool_site){name, file, numbers, lengths}, *kind);
 }
 
+static bool has_name(const struct spool_region *region, const void *wanted)
+{
+    const struct spool_site *site = wanted;
+    return region->name_length == site->lengths && memcmp(region->text, site->name, region->name_length) == 0;
+}
+
 static struct spool_frame *frame_named(struct thread *thread, const char *name, uint32_t length)
 {
+    const struct spool_site wanted = {.name = name, .lengths = length};
     for (struct spool_frame *frame = thread->stored.top; frame->node->region != NULL; frame--) {
-        const struct spool_region *region = frame->node->region;
-        if (length == 0 || (region->name_length == length && memcmp(region->text, name, length) == 0))
+        if (length == 0 || has_name(frame->node->region, &wanted))
             return frame;
     }
+    if (early_end_claim(has_name, &wanted))
+        return NULL;
     note_loss(LOSS_STRAY_END, "region '%.*s' ends but is not open, so that is ignored; pair each end with a start",
               (int)length, name);
     return NULL;
@@ -99,17 +110,25 @@ static struct spool_frame *frame_of_function(struct thread *thread, const void *
     return NULL;
 }
 
+static void note_missing_end(const struct spool_region *inner, const struct spool_region *outer)
+{
+    char place[512] = "";
+    if (inner->file_length > 0 && LOAD(spool_header->losses[LOSS_MISSING_END]) == 0)
+        snprintf(place, sizeof place, "%.*s:%d: ", (int)inner->file_length, inner->text + inner->name_length,
+                 inner->line_start);
+    note_loss(LOSS_MISSING_END,
+              "%sregion '%.*s' is still open at the end of '%.*s', so it is closed there; end it on every way out",
+              place, (int)inner->name_length, inner->text, (int)outer->name_length, outer->text);
+    early_end_note(inner);
+}
+
 static void close_inside(struct thread *thread, const struct spool_frame *frame)
 {
     const struct spool_region *outer = frame->node->region;
     while (thread->stored.top != frame) {
         const struct spool_region *inner = thread->stored.top->node->region;
         if (inner->kind != SPOOL_KIND_FUNCTION && outer->kind != SPOOL_KIND_FUNCTION)
-            note_loss(LOSS_MISSING_END,
-                      "%.*s:%d: region '%.*s' is still open at the end of '%.*s', so it is closed there; end it on "
-                      "every way out",
-                      (int)inner->file_length, inner->text + inner->name_length, inner->line_start,
-                      (int)inner->name_length, inner->text, (int)outer->name_length, outer->text);
+            note_missing_end(inner, outer);
         probe_close(thread, thread->stored.top, NULL);
     }
 }
@@ -143,4 +162,11 @@ void call_leave_function(const void *function)
 {
     struct spool_site site = function_site(function);
     leave_slowly(&site, NULL);
+}
+
+void call_excuse(struct thread *thread, uint64_t start)
+{
+    struct spool_frame *top = thread->stored.top;
+    if (top->start != 0)
+        top->node->scope->setup_ticks += clock_now() - start;
 }

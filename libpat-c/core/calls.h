@@ -12,4 +12,8 @@ void call_leave(const char *name, uint32_t name_length, const int32_t *line_stop
 /* Close the innermost open call of FUNCTION, and without a warning those that longjmp() has left inside it. */
 void call_leave_function(const void *function);
 
+struct thread;
+/* The time since the tick START went to PAT's own work, and not to the open call. */
+void call_excuse(struct thread *thread, uint64_t start);
+
 #endif

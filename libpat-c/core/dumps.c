@@ -1,5 +1,7 @@
 #include "libpat-c/core/dumps.h"
 
+#include "libpat-c/core/calls.h"
+#include "libpat-c/core/clock.h"
 #include "libpat-c/core/collector.h"
 #include "libpat-c/core/counts.h"
 #include "libpat-c/core/events.h"
@@ -88,13 +90,15 @@ static bool collect(void *context)
     return false;
 }
 
-bool dump_write(enum run_profiler profiler, const char *name)
+bool dump_write(struct thread *thread, enum run_profiler profiler, const char *name)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     counts_look();
+    uint64_t start = clock_now();
     events_sync();
     bool done = together_do(collect, &(struct dump){profiler, name});
+    call_excuse(thread, start);
     pthread_setcancelstate(cancel_state, NULL);
     return done;
 }

@@ -25,7 +25,8 @@ struct spool_switches *switches = &unstored;
 /* A dump holds its profiler's lock throughout, so that no other thread clears what is being written. */
 static struct control {
     pthread_mutex_t lock;
-    bool is_spent; /* its data goes when it is next turned on */
+    bool is_spent;       /* its data goes when it is next turned on */
+    bool awaits_a_start; /* it has run on after a reset, and nothing has switched it since */
 } controls[PROFILER_COUNT] = {
     {.lock = PTHREAD_MUTEX_INITIALIZER}, {.lock = PTHREAD_MUTEX_INITIALIZER}, {.lock = PTHREAD_MUTEX_INITIALIZER}};
 
@@ -76,6 +77,7 @@ static void clear(enum run_profiler profiler)
 
 static void turn(struct thread *thread, enum run_profiler profiler, bool on)
 {
+    control_of(profiler)->awaits_a_start = false;
     if (profiler_is_on(profiler) == on)
         return;
     if (on && control_of(profiler)->is_spent)
@@ -93,6 +95,12 @@ static void turn(struct thread *thread, enum run_profiler profiler, bool on)
     } else if (profiler == PROFILER_EVENTS) {
         events_refresh();
     }
+}
+
+static void stop_and_discard(struct thread *thread, enum run_profiler profiler)
+{
+    turn(thread, profiler, false);
+    control_of(profiler)->is_spent = true;
 }
 
 static struct thread *take_control(enum run_profiler profiler)
@@ -123,6 +131,8 @@ bool profiler_turn(enum run_profiler profiler, bool on)
     if (thread == NULL)
         return false;
     bool was_on = profiler_is_on(profiler);
+    if (on && control_of(profiler)->awaits_a_start)
+        stop_and_discard(thread, profiler);
     turn(thread, profiler, on);
     give_up_control(thread, profiler);
     return was_on;
@@ -133,10 +143,12 @@ void profiler_discard(enum run_profiler profiler)
     struct thread *thread = take_control(profiler);
     if (thread == NULL)
         return;
-    turn(thread, profiler, false);
-    control_of(profiler)->is_spent = true;
+    bool was_on = profiler_is_on(profiler);
+    stop_and_discard(thread, profiler);
     STORE(switch_of(profiler)->is_dumped, false);
     set_member(&spool_header->profilers, profiler, false);
+    turn(thread, profiler, was_on);
+    control_of(profiler)->awaits_a_start = was_on;
     give_up_control(thread, profiler);
 }
 
@@ -146,15 +158,18 @@ bool profiler_dump(enum run_profiler profiler, const char *name)
     if (thread == NULL)
         return settings.disabled;
     turn(thread, profiler, false);
-    struct spool_switch *state = switch_of(profiler);
-    bool is_in_result = LOAD(spool_header->profilers) & profiler, is_kept = is_in_result && state->is_dumped;
     name = name ? name : "";
-    bool done = dump_write(profiler, name);
-    if (done && (is_in_result || state->is_dumped)) {
+    struct spool_switch *state = switch_of(profiler);
+    bool has_data = LOAD(spool_header->profilers) & profiler, is_default = dump_has_default_name(name);
+    /* Data that an earlier dump has given to the run's result stays there, and goes to no other file. */
+    bool is_kept = has_data && state->is_dumped;
+    set_member(&spool_header->profilers, profiler, has_data && (is_default || !is_kept));
+    bool done = dump_write(thread, profiler, name);
+    if (done && has_data) {
         control_of(profiler)->is_spent = true;
         STORE(state->is_dumped, true);
-        set_member(&spool_header->profilers, profiler, is_kept || dump_has_default_name(name));
     }
+    set_member(&spool_header->profilers, profiler, has_data && (!done || is_kept || is_default));
     give_up_control(thread, profiler);
     return done;
 }

@@ -34,7 +34,8 @@ void profilers_start(void);
 bool profiler_is_automatic(enum run_profiler profiler);
 /* Turning it on first clears data that was dumped or discarded. Returns whether it was on before. */
 bool profiler_turn(enum run_profiler profiler, bool on);
-/* Turn it off and discard its data. */
+/* Discard its data. If it is on, it goes on; but if the next switch turns it on, the program has taken it to be off,
+ * and it starts from nothing once more. */
 void profiler_discard(enum run_profiler profiler);
 /* Turn it off and write its data to the file NAME; all ranks call this together. False, after a warning, leaves the
  * data for the run's result. */

@@ -37,7 +37,7 @@ int xprof_dump(const char *file);
 int cprof_dump(const char *file);
 int eprof_dump(const char *file);
 
-/* Turn the execution profiler off, and discard its data. */
+/* Discard the execution profiler's data. It stays on or off; if xprof_on() is the next switch, it starts there. */
 void xprof_reset(void);
 
 /* These two do nothing, since PAT needs no buffer and no limit. After LENGTH come an address and a scale. */

@@ -26,7 +26,7 @@ static void mute_listed(struct run *run, struct spool_image *image, const char *
         for (size_t i = 0; block->type == BLOCK_NODES && i < block->size / sizeof *nodes; i++) {
             uint32_t row = image_row_at(image, BLOCK_REGION, nodes[i].region);
             if (row < run->regions.count && listed[row])
-                nodes[i].flags |= NODE_MUTED;
+                nodes[i].flags |= NODE_MUTED | NODE_SUPPRESSED;
         }
     }
     free(listed);

@@ -73,7 +73,7 @@ void parts_select(struct spool_image *image, uint32_t dump)
 {
     read_switches(image);
     if (dump != 0) {
-        image->header.profilers = switch_in(image, dump)->is_dumped ? dump : image->header.profilers & dump;
+        image->header.profilers &= dump;
         image->ending = ENDING_EXIT;
     }
     ARRAY_FOR(block, image->blocks) {

@@ -99,8 +99,10 @@ static void keep(struct run *run, const struct spool_image *image, struct spool_
 {
     source->image = (struct spool_image){.header = image->header, .job = image->job, .ending = image->ending};
     ARRAY_RESERVE(source->paths, image->header.node_count);
-    for (size_t i = 0; i < image->header.node_count; i++)
-        ARRAY_PUSH(source->paths, image->places[i].path);
+    for (size_t i = 0; i < image->header.node_count; i++) {
+        ARRAY_PUSH(source->paths, image->places[i].is_left_out ? SOURCE_LEFT_OUT : image->places[i].path);
+        source->leaves_out |= image->places[i].is_left_out;
+    }
     if (run->trace == NULL)
         run->trace = trace_new(source->events_file);
     ARRAY_FOR(log, source->logs)

@@ -176,7 +176,7 @@ enum spool_node_flag {
     NODE_MUTED = 4,        /* made while its profiler was off: it has a path, for events and callees, but no figures */
     NODE_COUNTED = 64,     /* scratch */
     NODE_OFF_TREE = 8,     /* scratch */
-    NODE_SUPPRESSED = 16,  /* scratch */
+    NODE_SUPPRESSED = 16,  /* muted, and without a path of its own: its routine was left out */
     NODE_PARKED = 32,      /* scratch */
 };
 

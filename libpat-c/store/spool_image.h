@@ -18,6 +18,7 @@ struct image_block {
 /* What a node is in the run. */
 struct node_place {
     uint32_t thread, path;
+    bool is_left_out; /* then PATH is its caller's, or RUN_NONE */
 };
 
 struct spool_image {

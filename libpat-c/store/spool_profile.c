@@ -54,6 +54,19 @@ static bool link_anchor(struct forest *forest, uint32_t i)
     return master < i || time->node->master == NULL;
 }
 
+/* A step of recursion has the path of its scope, unless only that was left out. */
+static void place_node(struct forest *forest, uint32_t i, uint32_t region)
+{
+    const struct path_time *time = &forest->times[i];
+    struct node_place *place = &forest->rows[i];
+    const struct node_place *above = &forest->rows[time->scope == i ? time->parent : time->scope];
+    place->is_left_out = (time->node->flags & NODE_SUPPRESSED) && (time->node->flags & NODE_MUTED);
+    if (place->is_left_out || (time->scope != i && !above->is_left_out))
+        place->path = above->path;
+    else
+        place->path = path_for(forest->builder, (struct run_path){above->path, region});
+}
+
 static bool link_node(struct forest *forest, uint32_t i)
 {
     struct path_time *time = &forest->times[i];
@@ -65,10 +78,7 @@ static bool link_node(struct forest *forest, uint32_t i)
     if (time->parent >= i || time->scope > i || region == RUN_NONE)
         return false;
     time->region = intern_add(&forest->regions, &region, sizeof region);
-    if (time->scope == i)
-        forest->rows[i].path = path_for(forest->builder, (struct run_path){forest->rows[time->parent].path, region});
-    else
-        forest->rows[i].path = forest->rows[time->scope].path;
+    place_node(forest, i, region);
     return forest->times[time->scope].node->region == time->node->region;
 }
 
@@ -76,7 +86,8 @@ static bool link_node(struct forest *forest, uint32_t i)
 static struct missed_switches missed_by(const struct forest *forest, const struct spool_thread *thread, uint32_t top)
 {
     const struct run *run = forest->builder->run;
-    bool is_in_region = top != RUN_NONE && forest->times[top].node->region != NULL;
+    bool is_in_region =
+        top != RUN_NONE && forest->times[top].node->region != NULL && forest->rows[top].path != RUN_NONE;
     if (!is_in_region || !(forest->image->header.profilers & PROFILER_EXECUTION) ||
         kind_is_library_call(run->regions.items[run->paths.items[forest->rows[top].path].region].kind))
         return (struct missed_switches){0};

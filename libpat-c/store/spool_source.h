@@ -5,6 +5,9 @@
 #include "libpat-c/store/event_format.h"
 #include "libpat-c/store/spool_image.h"
 
+/* In place of a path: the node's routine was left out. */
+#define SOURCE_LEFT_OUT (RUN_NONE - 1)
+
 struct source_log {
     struct spool_log stored;
     uint32_t thread;
@@ -17,6 +20,7 @@ struct spool_source {
     ARRAY(struct source_log) logs; /* sorted by thread, one at most for each */
     ARRAY(uint32_t) paths;         /* by a node's serial, less one */
     ARRAY(uint32_t) types;         /* rows of the event types, by serial */
+    bool leaves_out;               /* one of PATHS is SOURCE_LEFT_OUT */
 };
 
 void spool_source_free(struct spool_source *source);

@@ -32,6 +32,7 @@ struct stream {
     struct packer *packer;
     int64_t origin;
     uint64_t step, position;
+    ARRAY(bool) is_left_out; /* for each open call, if the source leaves any out */
 };
 
 static int64_t time_of(const void *context, uint64_t step)
@@ -48,8 +49,17 @@ static enum outcome enter(struct stream *stream, uint64_t serial, bool is_implie
     uint32_t path = stream->source->paths.items[serial - 1];
     if (path == RUN_NONE)
         return STREAM_DAMAGED;
-    packer_enter(stream->packer, stream->step, path, is_implied);
+    if (stream->source->leaves_out)
+        ARRAY_PUSH(stream->is_left_out, path == SOURCE_LEFT_OUT);
+    if (path != SOURCE_LEFT_OUT)
+        packer_enter(stream->packer, stream->step, path, is_implied);
     return STREAM_GOES_ON;
+}
+
+static void leave(struct stream *stream)
+{
+    if (stream->is_left_out.count == 0 || !stream->is_left_out.items[--stream->is_left_out.count])
+        packer_leave(stream->packer, stream->step, false);
 }
 
 static enum outcome take_action(struct stream *stream, enum event_action action, uint64_t subject,
@@ -70,6 +80,8 @@ static enum outcome take_action(struct stream *stream, enum event_action action,
         if (stream->packer->run->event_types.items[type].action != action)
             return STREAM_DAMAGED;
     }
+    if (action == EVENT_PAUSE)
+        stream->is_left_out.count = 0;
     packer_add(stream->packer, stream->step, action, type, values);
     return STREAM_GOES_ON;
 }
@@ -85,7 +97,7 @@ __attribute__((noinline)) static enum outcome take_long_record(struct stream *st
         return enter(stream, subject, code == RECORD_IMPLIED_ENTER);
     if (code != EVENT_LEAVE)
         return code < EVENT_ACTION_COUNT ? take_action(stream, code, subject, at, end) : STREAM_DAMAGED;
-    packer_leave(stream->packer, stream->step, false);
+    leave(stream);
     return STREAM_GOES_ON;
 }
 
@@ -124,14 +136,14 @@ static enum outcome take_record(struct stream *stream, const unsigned char **at,
     }
     stream->step += (uint64_t)steps_of_short(word) << (word & RECORD_GAP ? ENTER_STEP_BITS : 0);
     if (!(word & RECORD_GAP))
-        packer_leave(stream->packer, stream->step, false);
+        leave(stream);
     return STREAM_GOES_ON;
 }
 
 /* Most of a trace's time at exit is spent here. Returns the first record that needs take_record(). */
 static const unsigned char *take_plain_calls(struct stream *stream, const unsigned char *at, const unsigned char *end)
 {
-    if (stream->step != stream->packer->step)
+    if (stream->step != stream->packer->step || stream->source->leaves_out)
         return at;
     const uint32_t *paths = stream->source->paths.items;
     size_t path_count = stream->source->paths.count;
@@ -256,6 +268,7 @@ static bool pack_log(struct stream *stream, struct events_file *file, int proces
     packer_start_thread(stream->packer, stream->log->thread, clock);
     bool sound = take_stream(stream, file, process_fd) != STREAM_DAMAGED;
     packer_end_thread(stream->packer, image_last_tick(image) >> shift);
+    ARRAY_FREE(stream->is_left_out);
     return sound;
 }
 

@@ -8,7 +8,6 @@ from support.workspace import PREFIX
 FORTRAN = """
     program cray
       {declarations}
-      include 'pat_apif.inc'
       integer(4) :: values(2) = [4711, -12], istat
       call PAT_trace_user('loop')
       call leaf
@@ -41,7 +40,8 @@ THREADS = """
 
 
 @pytest.mark.parametrize(
-    "declarations, flag", [("", "-O2"), ("use pat_api", "-fdefault-integer-8"), ("include 'pat_api.inc'", "-O0")]
+    "declarations, flag",
+    [("include 'pat_apif.h'", "-O2"), ("use pat_api", "-fdefault-integer-8"), ("include 'pat_api.inc'", "-O0")],
 )
 def test_every_fortran_routine(work, declarations, flag):
     source = work.write("cray.f90", FORTRAN.format(declarations=declarations))
@@ -113,3 +113,51 @@ def test_variables(work, variable, value, kept, warns):
 def test_the_experiment_trace_logs_every_call(work):
     work.run(work.build_c(THREADS, "-pthread"), env={"PAT_RT_EXPERIMENT": "trace"})
     assert "PRESOLVE" in work.run("etool", "-p", "-e").stdout
+
+
+@pytest.mark.parametrize(
+    "limits, opening, top",
+    [("helper", "", "MAIN/"), ("", 'PAT_trace_named("helper", 0);', "MAIN/"), ("main,helper", "", "")],
+)
+def test_a_routine_that_is_left_out_is_in_no_path_and_no_trace(work, limits, opening, top):
+    text = f"""
+        #include <pat_api.h>
+        void helper(int depth) {{ start("HELPER"); visit("LEAF"); if (depth) helper(depth - 1); end("HELPER"); }}
+        int main(void) {{
+            {opening} start("MAIN"); helper(4); start("HELPER");
+            PAT_record(0); PAT_record(1);
+            end("HELPER"); visit("LAST"); end("MAIN");
+        }}"""
+    work.run(work.build_c(text), env={"PAT_RT_FUNCTION_LIMITS": limits, "PAT_RT_EXPERIMENT": "trace"})
+    assert work.calls("calltree") == {f"{top}LEAF": 5, f"{top}LAST": 1, **({"MAIN": 1} if top else {})}
+    events = re.findall(r"(enter|leave) +(\w+)", work.run("etool", "-p", "-e").stdout)
+    inner = [event for event in events if event[1] != "MAIN"]
+    assert inner == [(verb, name) for name in ["LEAF"] * 5 + ["LAST"] for verb in ("enter", "leave")]
+    assert (events[-1] == ("leave", "MAIN")) == bool(top)
+
+
+def test_a_recursive_routine_may_be_left_out_halfway(work):
+    text = """
+        #include <pat_api.h>
+        void down(int n) { PAT_trace_named("down", n < 3); start("DOWN"); if (n) down(n - 1); end("DOWN"); }
+        int main(void) { start("MAIN"); down(9); end("MAIN"); }"""
+    work.run(work.build_c(text))
+    assert work.calls() == {"MAIN": 1, "DOWN": 3}
+
+
+@pytest.mark.parametrize(
+    "overlap",
+    [
+        'PAT_region_begin(1, "A"); PAT_region_begin(2, "B"); PAT_region_end(1); PAT_region_end(2);',
+        'PAT_trace_user("A"); sis_start(1, 2); PAT_trace_user(""); sis_stop(1);',
+        'start("A"); PAT_trace_user("B"); end("A"); PAT_trace_user("");',
+    ],
+)
+def test_overlapping_regions_cost_one_warning(work, overlap):
+    text = f"""
+        #include <pat_api.h>
+        #include <sisinst.h>
+        int main(void) {{ for (int i = 0; i < 100; i++) {{ {overlap} }} visit("LAST"); }}"""
+    assert re.fullmatch("PAT: warning: region .* is still open .*\n", work.run(work.build_c(text)).stderr)
+    calls = work.calls("calltree")
+    assert (calls["A"], calls["LAST"]) == (100, 1)

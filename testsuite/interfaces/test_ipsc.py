@@ -302,3 +302,34 @@ def test_all_ranks_dump_into_one_file(work, mpi):
         calls = work.calls("pe,calltree", name)
         assert [calls[pe, "MAIN/MPI_Barrier"] for pe in "01"] == [barriers] * 2
         assert (("1", "MAIN") in calls) == (name == "exprof.prx") and ("1", "MAIN/LATE") not in calls
+
+
+@pytest.mark.parametrize(
+    "switches, steps, counted",
+    [
+        ("", "on A reset B", "B"),
+        ("x", "A reset B on C off D on E", "CE"),
+        ("x", "A reset B off C on D", "BD"),
+        ("", "on A off reset B on C", "C"),
+        ("x", "A off reset B", ""),
+    ],
+)
+def test_a_reset_serves_programs_that_turn_it_on_again_and_those_that_do_not(work, switches, steps, counted):
+    body = "".join(f'visit("{step}");' if step.isupper() else f"xprof_{step}();" for step in steps.split())
+    work.run(build(work, f'start("MAIN"); {body} xprof_dmp("a.prx");'), env={"EXPROF_SWITCHES": switches})
+    assert work.calls("calltree", "a.prx") == {f"MAIN/{name}": 1 for name in counted}
+
+
+@pytest.mark.parametrize("first, at_exit", [("a.prx", {}), ("exprof.prx", {"A": 1})])
+def test_dumps_never_overlap(work, first, at_exit):
+    assert work.run(build(work, f'visit("A"); xprof_dmp("{first}"); xprof_dmp("b.prx");')).stderr == ""
+    assert [work.calls("function", name) for name in (first, "b.prx", "exprof.prx")] == [{"A": 1}, {}, at_exit]
+
+
+def test_a_dump_is_not_charged_to_its_caller(work):
+    body = """
+        double whole = -now(); start("MAIN");
+        double dump = -now(); cprof_dmp("a.prc"); dump += now();
+        end("MAIN"); printf("%f %f", whole + now(), dump);"""
+    whole, dump = map(float, work.run(build(work, body)).stdout.split())
+    assert work.figures("function", "time")["MAIN"] < whole - dump / 2

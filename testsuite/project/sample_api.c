@@ -18,6 +18,6 @@ static const struct routine routines[] = {
      "Others."},
 };
 
-static const struct interface sample = {"sample", "testsuite/project/sample_api.h", routines, COUNT_OF(routines)};
+static const struct interface sample = {"sample", "testsuite/project/sample_api.h", routines, COUNT_OF(routines), NULL};
 const struct interface *const interfaces[] = {&sample};
 const size_t interface_count = COUNT_OF(interfaces);
