@@ -6,7 +6,8 @@
 #include "analyzers/model/model.h"
 
 enum {
-    TIMELINE_DEPTH = 32,      /* calls that lie deeper show only as the innermost region */
+    TIMELINE_DEPTH = 32, /* calls that lie deeper show only as the innermost region */
+    LINE_LEFT_OUT = 255,
     TIMELINE_TOGGLES = 16,    /* labels that have a lane, in one row */
     TIMELINE_EVENT_LANES = 16 /* further types of events share the last */
 };
@@ -24,14 +25,16 @@ struct timeline_lane {
     enum lane_kind kind;
     uint32_t line; /* within its row, when that is drawn with its nesting; the innermost lane and the pauses have 0 */
     struct row_span spans;
+    uint32_t brief_line; /* the same without the deepest levels, if those have hardly any time; or LINE_LEFT_OUT */
 };
 
 struct timeline_row {
     const struct model_thread *thread;
     struct row_span lanes; /* in the order of their kinds */
     uint32_t lines;        /* at least 1: the calls, then the toggles, then one for all events */
-    bool is_nested;        /* it has lanes of calls; otherwise the innermost lane stands on line 0 */
-    int64_t grain;         /* whatever took this many nanoseconds is there exactly; 0 if all is */
+    uint32_t brief_lines;
+    bool is_nested; /* it has lanes of calls; otherwise the innermost lane stands on line 0 */
+    int64_t grain;  /* whatever took this many nanoseconds is there exactly; 0 if all is */
 };
 
 enum name_kind {
@@ -71,7 +74,7 @@ struct timeline {
     uint64_t message_step;                   /* about one in so many is kept, at random */
     uint64_t events;                         /* in the window */
     int64_t grain;                           /* the greatest of any row */
-    bool lacks_nesting, lacks_depth, lacks_toggles;
+    bool has_rare_levels, lacks_nesting, lacks_depth, lacks_toggles;
 };
 
 /* Read the events of SCOPE once. MODEL and SCOPE must outlive TIMELINE, which the caller frees either way. False: the

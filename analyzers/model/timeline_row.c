@@ -5,7 +5,9 @@
 enum {
     LEAST_NESTED_BUDGET = 1500, /* with less, finer time is worth more than the nesting */
     SHARES_A_SPAN = 4,
-    EVENT_COST = 3 /* spans; an event has its datum too */
+    LEVELS_ALWAYS_SHOWN = 6,
+    RARE_PART = 200, /* of the window */
+    EVENT_COST = 3   /* spans; an event has its datum too */
 };
 
 static size_t cost_of(size_t slot)
@@ -183,7 +185,33 @@ static void append_lane(struct timeline *timeline, struct timeline_row *row, enu
     ARRAY_RESERVE(timeline->spans, first + count);
     memcpy(timeline->spans.items + first, lane->spans.items, count * sizeof(struct span));
     timeline->spans.count += count;
-    ARRAY_PUSH(timeline->lanes, (struct timeline_lane){kind, take_line(timeline, row, kind), {first, first + count}});
+    ARRAY_PUSH(timeline->lanes,
+               (struct timeline_lane){kind, take_line(timeline, row, kind), {first, first + count}, 0});
+}
+
+static bool is_rare_level(const struct timeline *timeline, const struct timeline_lane *lane)
+{
+    double time = 0;
+    for (size_t i = lane->spans.first; i < lane->spans.end; i++) {
+        const struct span *span = &timeline->spans.items[i];
+        time += (double)(span->end - span->start) * (span->is_fold ? span->filled / 100.0 : 1);
+    }
+    return time * RARE_PART < (double)(timeline->window.to - timeline->window.from);
+}
+
+/* One brief recursion would otherwise make a row several times as tall. */
+static void lay_out_briefly(struct timeline *timeline, struct timeline_row *row)
+{
+    uint32_t left_out = 0;
+    for (size_t i = row->lanes.first; i < row->lanes.end; i++) {
+        struct timeline_lane *lane = &timeline->lanes.items[i];
+        bool is_left_out = lane->kind == LANE_CALLS && lane->line >= LEVELS_ALWAYS_SHOWN &&
+                           (left_out > 0 || is_rare_level(timeline, lane));
+        left_out += is_left_out;
+        lane->brief_line = is_left_out ? LINE_LEFT_OUT : lane->line > 0 ? lane->line - left_out : 0;
+    }
+    row->brief_lines = row->lines - left_out;
+    timeline->has_rare_levels |= left_out > 0;
 }
 
 void row_finish(struct row_draft *row, const struct model_thread *thread, int64_t process_end)
@@ -202,6 +230,7 @@ void row_finish(struct row_draft *row, const struct model_thread *thread, int64_
     }
     made.lanes.end = timeline->lanes.count;
     made.lines += made.lines == 0;
+    lay_out_briefly(timeline, &made);
     ARRAY_PUSH(timeline->rows, made);
     timeline->grain = made.grain > timeline->grain ? made.grain : timeline->grain;
 }

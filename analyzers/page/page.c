@@ -16,19 +16,13 @@ static const struct {
     const char *name;
     section_filler *fill;
 } sections[] = {
-    {"run", fill_run},
-    {"findings", fill_findings},
-    {"routines", fill_routines},
-    {"across", fill_across},
-    {"tree", fill_tree},
-    {"lines", fill_lines},
-    {"addresses", fill_addresses},
-    {"sources", fill_sources},
-    {"machine_code", fill_machine_code},
-    {"activity", fill_activity},
-    {"library", fill_library},
-    {"pairs", fill_pairs},
-    {"comparison", fill_comparison},
+    {"run", fill_run},           {"findings", fill_findings},
+    {"timeline", fill_timeline}, {"routines", fill_routines},
+    {"across", fill_across},     {"tree", fill_tree},
+    {"lines", fill_lines},       {"addresses", fill_addresses},
+    {"sources", fill_sources},   {"machine_code", fill_machine_code},
+    {"activity", fill_activity}, {"library", fill_library},
+    {"pairs", fill_pairs},       {"comparison", fill_comparison},
 };
 
 static void write_head(FILE *out, const struct page *page)

@@ -10,6 +10,7 @@ typedef bool section_filler(struct section *section, const struct page *page);
 
 section_filler fill_run;
 section_filler fill_findings;
+section_filler fill_timeline;
 section_filler fill_routines;
 section_filler fill_across;
 section_filler fill_tree;

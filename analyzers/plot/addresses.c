@@ -1,4 +1,4 @@
-/* Samples by address, in the program or library that has the most. */
+/* Samples by address, in one program or library. */
 #include "analyzers/plot/axis.h"
 #include "rif/base/file.h"
 
@@ -37,16 +37,22 @@ static uint64_t *count_by_location(const struct plotter *plotter)
     return counts;
 }
 
+/* Code with line information is likely the user's own, which says more than a library that polls. */
 static void choose_object(struct histogram *histogram, const struct run *run, const uint64_t *counts)
 {
+    bool has_lines = false;
+    for (size_t i = 0; i < run->locations.count; i++)
+        has_lines |= counts[i] > 0 && run->locations.items[i].line > 0;
+    uint64_t most = 0;
     struct intern objects = {0};
     uint64_t *sums = xcalloc(run->locations.count, sizeof *sums);
     for (size_t i = 0; i < run->locations.count; i++) {
         const char *object = run->locations.items[i].object;
-        uint64_t sum = sums[intern_add(&objects, object, strlen(object))] += counts[i];
+        bool is_passed_over = has_lines && run->locations.items[i].line == 0;
+        uint64_t sum = sums[intern_add(&objects, object, strlen(object))] += is_passed_over ? 0 : counts[i];
         histogram->all_samples += counts[i];
-        if (sum > histogram->samples) {
-            histogram->samples = sum;
+        if (sum > most) {
+            most = sum;
             histogram->object = object;
         }
     }
@@ -72,6 +78,7 @@ static void fill_bins(struct histogram *histogram, const struct run *run, uint64
             continue;
         struct bin *bin = &histogram->bins[(run->locations.items[i].address - histogram->low) / histogram->width];
         bin->samples += counts[i];
+        histogram->samples += counts[i];
         if (counts[i] > bin->hottest)
             *bin = (struct bin){bin->samples, counts[i], run->locations.items[i].function};
     }

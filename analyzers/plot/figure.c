@@ -10,7 +10,7 @@ enum {
     TEXT_SIZE = 8,
     TITLE_SIZE = 11,
     MOST_CHARACTERS = 200,
-    LEAST_LABEL_ROOM = 26,
+    LEAST_LABEL_ROOM = 38,
     MOST_RECTANGLES = 20000, /* more cells than these go into an image, to keep files small */
     KEY_SIZE = 7
 };

@@ -35,7 +35,7 @@ static void lay_out(struct chart *chart)
     const struct timeline *timeline = chart->timeline;
     double lines = 0;
     ARRAY_FOR(row, timeline->rows)
-        lines += row->lines + row_gap;
+        lines += row->brief_lines + row_gap;
     chart->is_nested = lines * LEAST_LINE_PITCH <= MOST_HEIGHT;
     chart->pitch = chart->is_nested ? fmin(LINE_PITCH, MOST_HEIGHT / lines)
                                     : fmin(FLAT_PITCH, MOST_HEIGHT / (double)timeline->rows.count);
@@ -43,7 +43,7 @@ static void lay_out(struct chart *chart)
     chart->tops[0] = chart->figure.y;
     for (size_t i = 0; i < timeline->rows.count; i++)
         chart->tops[i + 1] =
-            chart->tops[i] + chart->pitch * (chart->is_nested ? timeline->rows.items[i].lines + row_gap : 1);
+            chart->tops[i] + chart->pitch * (chart->is_nested ? timeline->rows.items[i].brief_lines + row_gap : 1);
     chart->box =
         (struct box){LEFT, chart->tops[0], FIGURE_RIGHT - LEFT, chart->tops[timeline->rows.count] - chart->tops[0]};
 }
@@ -97,7 +97,7 @@ static void draw_row_events(struct chart *chart, const struct timeline_row *row,
     }
     for (size_t i = 0; i < count; i++)
         draw_events(chart, lanes[i],
-                    (struct box){.y = top + chart->pitch * lanes[i]->line, .height = 0.94 * chart->pitch});
+                    (struct box){.y = top + chart->pitch * lanes[i]->brief_line, .height = 0.94 * chart->pitch});
 }
 
 static void draw_nested_row(struct chart *chart, const struct timeline_row *row, double top)
@@ -105,10 +105,11 @@ static void draw_nested_row(struct chart *chart, const struct timeline_row *row,
     uint32_t colours[TIMELINE_COLUMNS];
     for (size_t i = row->lanes.end; i-- > row->lanes.first;) {
         const struct timeline_lane *lane = &chart->timeline->lanes.items[i];
-        if (lane->kind == LANE_EVENTS || (lane->kind == LANE_INNERMOST && row->is_nested))
+        if (lane->brief_line == LINE_LEFT_OUT || lane->kind == LANE_EVENTS ||
+            (lane->kind == LANE_INNERMOST && row->is_nested))
             continue;
-        double lines = lane->kind == LANE_PAUSES ? row->lines : 0.94;
-        struct box box = {chart->box.x, top + chart->pitch * lane->line, chart->box.width, chart->pitch * lines};
+        double lines = lane->kind == LANE_PAUSES ? row->brief_lines : 0.94;
+        struct box box = {chart->box.x, top + chart->pitch * lane->brief_line, chart->box.width, chart->pitch * lines};
         pixels_add(&chart->pixels, chart->timeline, lane);
         pixels_take(&chart->pixels, colours);
         figure_cells(&chart->figure, box, colours, TIMELINE_COLUMNS, 1);
@@ -173,9 +174,11 @@ static double y_of_end(const struct chart *chart, uint32_t row, int64_t time)
     uint32_t line = 0;
     for (size_t i = lanes.first; chart->is_nested && i < lanes.end; i++) {
         const struct timeline_lane *lane = &chart->timeline->lanes.items[i];
+        if (lane->brief_line == LINE_LEFT_OUT)
+            break;
         for (size_t k = lane->spans.first;
              lane->kind == LANE_CALLS && k < lane->spans.end && chart->timeline->spans.items[k].start <= time; k++)
-            line = chart->timeline->spans.items[k].end >= time ? lane->line : line;
+            line = chart->timeline->spans.items[k].end >= time ? lane->brief_line : line;
     }
     return chart->tops[row] + chart->pitch * (line + 0.5);
 }
@@ -255,7 +258,9 @@ static void write_notes(struct chart *chart)
     if (timeline->rows.count > MOST_PIXEL_LINES)
         figure_note(figure, "A line of pixels stands for some %.0f rows.",
                     ceil((double)timeline->rows.count / MOST_PIXEL_LINES));
-    if (timeline->lacks_depth && chart->is_nested)
+    if (timeline->has_rare_levels && chart->is_nested)
+        figure_note(figure, "Deep levels of calls with under 0.5%% of the time are left out.");
+    else if (timeline->lacks_depth && chart->is_nested)
         figure_note(figure, "Calls more than %d deep are left out.", TIMELINE_DEPTH);
     if (timeline->lacks_toggles)
         figure_note(figure, "Only the first %d toggles of a thread are drawn.", TIMELINE_TOGGLES);
