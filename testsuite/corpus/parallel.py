@@ -11,6 +11,29 @@ MPIF90, MPICC = "mpif90.mpich", "mpicc.mpich"
 ON_TWO_RANKS = ["mpiexec.mpich", "-n", "2"]
 
 
+def write_grid_problem(path: Path, side: int = 24) -> int:
+    """Poisson's equation on a cube, with the solution 1, in the form that dsimpletest reads. Returns its size."""
+    size, entries, sums = side**3, [], []
+    for point in range(size):
+        steps = [(step, way) for step in (1, side, side**2) for way in (-1, 1)]
+        near = [point + way * step for step, way in steps if 0 <= point // step % side + way < side]
+        entries += [f"{point + 1} {point + 1} 6", *(f"{point + 1} {other + 1} -1" for other in near)]
+        sums.append(str(6 - len(near)))
+    path.write_text("\n".join([str(size), str(len(entries)), *entries, *sums, ""]))
+    return size
+
+
+def solve_grid_problem(trial: Trial) -> int:
+    """The package's own examples are too small to be shared out. Returns the bytes sent."""
+    size = write_grid_problem(trial.folder / "examples/input_grid")
+    launch = ["env", "LD_LIBRARY_PATH=../lib", "OMP_NUM_THREADS=1", "mpiexec.mpich", "-n", "3"]
+    # MPICH's launcher gives up on so much standard input.
+    output = trial.run(*launch, "sh", "-c", "exec ./dsimpletest <input_grid", cwd="examples")
+    solution = [round(float(word), 9) for word in output.partition("Solution is")[2].split()[:size]]
+    require(solution == [1] * size, "dsimpletest does not solve the problem on a grid")
+    return check_balance(trial, "dsimpletest on a grid", "examples")
+
+
 def check_mumps(trial: Trial) -> str:
     trial.copy()
     shutil.copy(trial.folder / "Make.inc/Makefile.debian.PAR", trial.folder / "Makefile.inc")
@@ -26,8 +49,9 @@ def check_mumps(trial: Trial) -> str:
     output = trial.run(*launch, "./c_example", cwd="examples")
     require(re.search(r"Solution is : \( *1\.00 +2\.00\)", output) is not None, f"c_example prints {output}")
     sent += check_balance(trial, "c_example", "examples")
+    sent += solve_grid_problem(trial)
     require(sent > 0, "the results hold no messages")
-    return f"dsimpletest and c_example solve their systems on 2 ranks; all {sent:,} bytes sent are received"
+    return f"dsimpletest and c_example solve three systems on 2 and 3 ranks; all {sent:,} bytes sent are received"
 
 
 def prepare_mpich(trial: Trial) -> None:
