@@ -12,6 +12,7 @@ analyzers_libanalyzers_la_SOURCES += \
 	analyzers/model/replay.c analyzers/model/replay.h \
 	analyzers/model/sites.c analyzers/model/sites.h \
 	analyzers/model/sum.c analyzers/model/sum.h \
+	analyzers/model/switched.c analyzers/model/switched.h \
 	analyzers/model/tally.c analyzers/model/tally.h \
 	analyzers/model/window.h
 

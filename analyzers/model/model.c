@@ -1,6 +1,7 @@
 #include "analyzers/model/model.h"
 
 #include "analyzers/model/order.h"
+#include "analyzers/model/switched.h"
 #include "libpat-c/store/load.h"
 #include "rif/kind.h"
 
@@ -85,11 +86,13 @@ static void index_nodes(struct model *model)
 {
     size_t count = model->run.processes.count;
     struct node *processes = xcalloc(count, sizeof *processes);
+    double *comm_on = switched_seconds(&model->run, PROFILER_COMMUNICATION);
     model->start = INT64_MAX;
     model->elapsed = 0;
     for (size_t i = 0; i < count; i++) {
         const struct run_process *process = &model->run.processes.items[i];
         processes[i] = (struct node){.pe = process->pe, .elapsed = process->elapsed};
+        processes[i].comm_off = comm_on[i] >= 0 ? process->elapsed - comm_on[i] : 0;
         model->start = process->start < model->start ? process->start : model->start;
         model->elapsed = process->elapsed > model->elapsed ? process->elapsed : model->elapsed;
     }
@@ -100,11 +103,15 @@ static void index_nodes(struct model *model)
             ARRAY_PUSH(model->nodes,
                        (struct node){.pe = processes[i].pe, .scope.threads = model->threads + next_thread});
         struct node *node = &ARRAY_LAST(model->nodes);
-        node->elapsed = processes[i].elapsed > node->elapsed ? processes[i].elapsed : node->elapsed;
+        if (processes[i].elapsed > node->elapsed) {
+            node->elapsed = processes[i].elapsed;
+            node->comm_off = processes[i].comm_off;
+        }
         for (; next_thread < model->everything.thread_count && model->threads[next_thread].pe == node->pe;
              next_thread++)
             node->scope.thread_count++;
     }
+    free(comm_on);
     free(processes);
 }
 
@@ -144,6 +151,7 @@ bool model_load(struct model *model, const char *path)
     model->path = xstrdup(path);
     if (!run_load(path, &model->run, NULL))
         return false;
+    switched_narrow_dump(&model->run);
     model_index(model);
     return true;
 }

@@ -27,7 +27,8 @@ struct scope {
 /* A process as users see it: an MPI rank, or 0. */
 struct node {
     uint32_t pe;
-    double elapsed; /* seconds of wall time */
+    double elapsed;  /* seconds of wall time */
+    double comm_off; /* those for which a communication profiler that has data was off */
     struct scope scope;
 };
 

@@ -254,7 +254,9 @@ static void add_node(struct summing *sum, const struct node *node)
         add_messages(sum, thread);
         add_io(sum, thread);
     }
-    add_node_time(sum->traffic, &time, node->elapsed - (initial ? sum->run->threads.items[initial->row].overhead : 0));
+    double available = node->elapsed - (initial ? sum->run->threads.items[initial->row].overhead : 0);
+    add_node_time(sum->traffic, &time,
+                  node->comm_off > 0 ? available * (1 - node->comm_off / node->elapsed) : available);
     add_shares(sum, node->pe);
 }
 

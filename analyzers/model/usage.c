@@ -1,5 +1,7 @@
 #include "analyzers/model/usage.h"
 
+#include "analyzers/model/switched.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -8,22 +10,41 @@ static struct usage *usage_of(const struct model *model, struct usage *usages, u
     return &usages[model_node(model, model->run.processes.items[process].pe) - model->nodes.items];
 }
 
+/* For each process, with those in the probes. The caller frees them. */
+static double *count_samples(const struct run *run)
+{
+    double *counts = xcalloc(run->processes.count, sizeof *counts);
+    ARRAY_FOR(sample, run->samples)
+        counts[run->threads.items[sample->thread].process] += (double)sample->count;
+    ARRAY_FOR(fact, run->facts) {
+        if (fact->process != RUN_NONE && strcmp(fact->name, FACT_OWN_SAMPLES) == 0)
+            counts[fact->process] += (double)strtoull(fact->value, NULL, 10);
+    }
+    return counts;
+}
+
+/* The processor times are of the whole run, so only the samples know those of a part. */
 static void add_processes(const struct model *model, struct usage *usages)
 {
     const struct run *run = &model->run;
     size_t *threads = xcalloc(run->processes.count, sizeof *threads);
     ARRAY_FOR(thread, run->threads)
         threads[thread->process]++;
+    double *seconds_on = switched_seconds(run, PROFILER_EXECUTION), *samples = count_samples(run);
     for (uint32_t i = 0; i < run->processes.count; i++) {
         const struct run_process *process = &run->processes.items[i];
         struct usage *usage = usage_of(model, usages, i);
-        double busy = process->user_time + process->system_time;
+        bool is_part = seconds_on[i] >= 0;
+        double busy = is_part ? samples[i] * process->sample_period : process->user_time + process->system_time;
+        usage->is_from_samples |= is_part;
         usage->busy += busy;
         usage->system += process->system_time;
-        usage->idle += fmax(process->elapsed * fmax((double)threads[i], 1) - busy, 0);
+        usage->idle += fmax((is_part ? seconds_on[i] : process->elapsed) * fmax((double)threads[i], 1) - busy, 0);
         usage->sample_period = process->sample_period;
         usage->sampler = "";
     }
+    free(samples);
+    free(seconds_on);
     free(threads);
 }
 
@@ -63,6 +84,7 @@ struct usage usage_sum(const struct usage *usages, size_t count)
         sum.busy += usage->busy;
         sum.system += usage->system;
         sum.idle += usage->idle;
+        sum.is_from_samples |= usage->is_from_samples;
         sum.sample_period = fmax(sum.sample_period, usage->sample_period);
         sum.sampler = strcmp(sum.sampler, usage->sampler) == 0 ? sum.sampler : "";
         sum.samples += usage->samples;

@@ -10,6 +10,7 @@ struct usage {
     double sample_period;                /* 0 without sampling */
     const char *sampler;                 /* "" if unknown */
     uint64_t samples, in_probes, misses; /* the second are not among the first */
+    bool is_from_samples;                /* the profiler was switched: these are of its time, and SYSTEM is not known */
 };
 
 /* One for each of the model's nodes. The caller frees the list. */

@@ -5,6 +5,7 @@
 #include "analyzers/text/print.h"
 #include "analyzers/text/switches.h"
 #include "libpat-c/store/profiler_facts.h"
+#include "libpat-c/store/sis/folder.h"
 #include "libpat-c/store/spool.h"
 
 #include <inttypes.h>
@@ -230,16 +231,19 @@ static void print_times(FILE *out, const struct model *model, struct scope scope
         PRINT_FACT(out, "Threads", "%zu in %s; times are summed over threads, not wall time", threads,
                    counted(processes, "process").text);
     print_ranks(out, model, scope);
+}
+
+static void print_probes(FILE *out, const struct model *model, struct scope scope)
+{
     struct totals totals = model_totals(model, scope);
     double whole = totals.time + totals.overhead;
     PRINT_FACT(out, "Probes", "%s for %s (%.1f%% of the time), already taken out", duration(totals.overhead).text,
                counted(totals.calls, "call").text, whole > 0 ? 100 * totals.overhead / whole : 0);
 }
 
-void print_scope_facts(FILE *out, const struct model *model, struct scope scope, bool names_data)
+static void print_circumstances(FILE *out, const struct model *model, struct scope scope)
 {
-    print_origin(out, model, names_data);
-    print_times(out, model, scope);
+    print_probes(out, model, scope);
     char *ending = describe_ending(model);
     bool is_complete = run_is_complete(&model->run);
     if (!run_is_dump(&model->run))
@@ -248,6 +252,14 @@ void print_scope_facts(FILE *out, const struct model *model, struct scope scope,
     if (!is_complete)
         print_open_paths(out, model);
     print_switches(out, &model->run);
+}
+
+void print_scope_facts(FILE *out, const struct model *model, struct scope scope, bool names_data)
+{
+    print_origin(out, model, names_data);
+    print_times(out, model, scope);
+    if (!sis_is_from_logs(&model->run))
+        print_circumstances(out, model, scope);
     tell_losses(out, &model->run);
 }
 
@@ -265,19 +277,27 @@ void print_node_title(FILE *out, const struct node *node)
                    counted(node->scope.thread_count, "thread").text, duration(node->elapsed).text);
 }
 
+static bool has_lost_calls(const struct run *run)
+{
+    ARRAY_FOR(loss, run->losses) {
+        if (starts_with(loss->cause, CALLS_LOST_WORDS))
+            return true;
+    }
+    return false;
+}
+
 void print_no_regions(FILE *out, const struct model *model)
 {
-    uint32_t profilers = 0;
-    ARRAY_FOR(process, model->run.processes)
-        profilers |= process->profilers;
     if (!window_is_whole(model->window)) {
         fputs("\nNo region was open in this window.\n", out);
         return;
     }
     fputs("\nThis run has no regions: ", out);
-    if ((profilers & PROFILER_EXECUTION) == 0)
+    if (profiler_is_elsewhere(&model->run, PROFILER_EXECUTION))
+        fputs("they are in another file.\nName the one that the program gave to KXPDMP, or the run's result.\n", out);
+    else if ((profilers_in(&model->run) & PROFILER_EXECUTION) == 0)
         fputs("the execution profiler was off.\nRun again with an x in EXPROF_SWITCHES, or without it.\n", out);
-    else if (model->run.losses.count > 0)
+    else if (has_lost_calls(&model->run))
         fputs("none could be recorded; see what was lost.\n", out);
     else
         fputs("the program is linked with PAT, but it entered no instrumented code.\n"

@@ -28,7 +28,10 @@ static double busy_percent(const struct usage *usage)
 
 static void print_usage(FILE *out, const struct usage *usage)
 {
-    if (usage->busy > 0)
+    if (usage->busy > 0 && usage->is_from_samples)
+        print_line(out, "Busy : Idle = %.3f : %.3f s (%.1f%% busy, by the samples, while the profiler was on)",
+                   usage->busy, usage->idle, busy_percent(usage));
+    else if (usage->busy > 0)
         print_line(out, "Busy : Idle = %.3f : %.3f s (%.1f%% busy; %s of that in the kernel)", usage->busy, usage->idle,
                    busy_percent(usage), duration(usage->system).text);
     if (usage->sample_period > 0)

@@ -2,6 +2,7 @@
 
 #include "analyzers/text/print.h"
 #include "analyzers/text/traffic_tables.h"
+#include "libpat-c/store/profiler_facts.h"
 #include "rif/kind.h"
 
 #include <inttypes.h>
@@ -82,7 +83,11 @@ static void explain_gaps(FILE *out, const struct model *model)
         off += (process->profilers & PROFILER_COMMUNICATION) == 0;
         is_job |= process->world_size > 0;
     }
-    if (off > 0) {
+    if (profiler_is_elsewhere(run, PROFILER_COMMUNICATION)) {
+        fputs("\nThe communication profile is in another file, so time in MPI and I/O routines counts as calculation.\n"
+              "Name the one that the program gave to KCPDMP, or the run's result.\n",
+              out);
+    } else if (off > 0) {
         fputs("\nThe communication profiler was off", out);
         if (off < run->processes.count)
             fprintf(out, " on %s", counted(off, "node").text);

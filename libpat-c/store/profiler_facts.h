@@ -14,6 +14,9 @@
 /* The data was dumped; the value tells it from the same profiler's earlier and later data. */
 #define FACT_DUMP "dump"
 
+/* How the loss begins that can leave a profile empty. */
+#define CALLS_LOST_WORDS "calls were not counted"
+
 /* A dump's id is the run's, this, and then the profiler's word and the value of its FACT_DUMP. */
 #define DUMP_ID_INFIX "+dump-"
 
@@ -57,6 +60,12 @@ static inline uint32_t profilers_in(const struct run *run)
 static inline bool run_is_dump(const struct run *run)
 {
     return run->id != NULL && strstr(run->id, DUMP_ID_INFIX) != NULL;
+}
+
+/* The program dumped its data; or this is a dump of another profiler. */
+static inline bool profiler_is_elsewhere(const struct run *run, enum run_profiler profiler)
+{
+    return !(profilers_in(run) & profiler) && (profiler_fact(run, profiler, FACT_DUMP) != NULL) != run_is_dump(run);
 }
 
 #endif

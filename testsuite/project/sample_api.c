@@ -20,4 +20,4 @@ static const struct routine routines[] = {
 
 static const struct interface sample = {"sample", "testsuite/project/sample_api.h", routines, COUNT_OF(routines), NULL};
 const struct interface *const interfaces[] = {&sample};
-const size_t interface_count = COUNT_OF(interfaces);
+const size_t interface_count = 1;

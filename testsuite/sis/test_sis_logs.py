@@ -169,3 +169,9 @@ def test_a_full_disk_leaves_the_earlier_logs_as_they_were(work):
         )
         assert "cannot write run/" in done.stderr
         assert [path.read_text() for path in (work.path / "run").iterdir()] == [LOG]
+
+
+def test_a_report_claims_nothing_that_logs_cannot_know(work):
+    work.write("sisprofile.box.0.0.log", "1 0 1 1 0 9000 8000 500 7 210 0\n")
+    text = work.run("pat_report", "-dprof", ".").stdout
+    assert "SIS_1" in text and not any(words in text for words in ("Probes ", "exit status", "profiler"))

@@ -14,6 +14,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define ID_PREFIX "sis-"
+
 enum {
     LOG_LIMIT_MB = 32
 };
@@ -195,11 +197,16 @@ bool sis_logs_read(const char *path, struct run *run)
     struct reading reading = {.tree.run = run, .folder = run_string(run, folder)};
     done = done && add_logs(&reading, &listing);
     char id[32];
-    snprintf(id, sizeof id, "sis-%016" PRIx64, reading.digest);
+    snprintf(id, sizeof id, ID_PREFIX "%016" PRIx64, reading.digest);
     run->id = run_string(run, id);
     add_doubts(&reading.tree);
     sis_tree_free(&reading.tree);
     sis_listing_free(&listing);
     free(folder);
     return done;
+}
+
+bool sis_is_from_logs(const struct run *run)
+{
+    return run->id != NULL && starts_with(run->id, ID_PREFIX);
 }

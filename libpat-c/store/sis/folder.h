@@ -25,4 +25,7 @@ bool sis_logs_recognise(const char *path);
 /* Fill the empty RUN from such a PATH. False: an error was reported. The caller frees RUN either way. */
 bool sis_logs_read(const char *path, struct run *run);
 
+/* Whether RUN was read from logs, which know nothing of its ending, its profilers or the probes' cost. */
+bool sis_is_from_logs(const struct run *run);
+
 #endif
