@@ -280,7 +280,7 @@ void print_node_title(FILE *out, const struct node *node)
 static bool has_lost_calls(const struct run *run)
 {
     ARRAY_FOR(loss, run->losses) {
-        if (starts_with(loss->cause, CALLS_LOST_WORDS))
+        if (strcmp(loss->cause, CALLS_LOST_WORDS) == 0)
             return true;
     }
     return false;

@@ -14,8 +14,8 @@
 /* The data was dumped; the value tells it from the same profiler's earlier and later data. */
 #define FACT_DUMP "dump"
 
-/* How the loss begins that can leave a profile empty. */
-#define CALLS_LOST_WORDS "calls were not counted"
+/* The loss that can leave a profile empty. */
+#define CALLS_LOST_WORDS "calls were not counted, because the spool could not grow"
 
 /* A dump's id is the run's, this, and then the profiler's word and the value of its FACT_DUMP. */
 #define DUMP_ID_INFIX "+dump-"

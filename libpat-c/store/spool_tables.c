@@ -10,7 +10,7 @@ static const char *const clock_names[] = {
     [SPOOL_CLOCK_SYSTEM] = "clock_gettime", [SPOOL_CLOCK_TSC] = "tsc", [SPOOL_CLOCK_CNTVCT] = "cntvct"};
 
 static const char *const loss_causes[LOSS_SLOTS] = {
-    [LOSS_NO_ROOM] = CALLS_LOST_WORDS ", because the spool could not grow",
+    [LOSS_NO_ROOM] = CALLS_LOST_WORDS,
     [LOSS_REENTERED] = "probes were ignored, because their signal handler had interrupted PAT",
     [LOSS_MISSING_END] = "regions had no end call, and were closed with the region around them",
     [LOSS_STRAY_END] = "end calls were ignored, because their region was not open",
