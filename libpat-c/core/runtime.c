@@ -4,6 +4,7 @@
 #include "libpat-c/core/destination.h"
 #include "libpat-c/core/ending.h"
 #include "libpat-c/core/events.h"
+#include "libpat-c/core/launched.h"
 #include "libpat-c/core/literals.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/probe.h"
@@ -61,6 +62,7 @@ static void in_forked_child(void)
 
 static void start_run(void)
 {
+    launched_adopt();
     settings_read();
     if (settings.disabled || pthread_key_create(&thread_end_key, on_thread_end) != 0 || !destination_open())
         return;
@@ -159,6 +161,10 @@ void runtime_leave(struct thread *thread)
 __attribute__((constructor)) static void start_with_program(void)
 {
     struct thread *thread = open_door(0);
-    if (thread != NULL)
-        runtime_leave(thread);
+    if (thread == NULL)
+        return;
+    /* Such a program may never come to a probe. */
+    if (launched_by_pat())
+        signals_catch();
+    runtime_leave(thread);
 }
