@@ -6,5 +6,5 @@ doc/%.1: $(bin_PROGRAMS)
 	$(AM_V_GEN)$(MKDIR_P) doc && ./$(filter %/$*,$(bin_PROGRAMS)) --man >$@.tmp && mv $@.tmp $@
 
 examplesdir = $(docdir)/examples
-dist_doc_DATA = $(wildcard $(srcdir)/README.md $(srcdir)/doc/*.md)
+dist_doc_DATA = $(wildcard $(srcdir)/README.md $(srcdir)/doc/*.md $(srcdir)/doc/*.png)
 dist_examples_DATA = $(wildcard $(srcdir)/doc/examples/*.*)

@@ -62,6 +62,12 @@ class Browser:
     def text(self, selector: str = "main") -> str:
         return str(self.call("innerText", selector))
 
+    def rows(self, table: str) -> list[dict[str, str]]:
+        """The rows that the table with this id shows, by the titles of its columns."""
+        rows = f"[...document.getElementById('{table}').rows]"
+        titles, *lines = self.evaluate(f"{rows}.map((row) => [...row.cells].map((cell) => cell.textContent))")
+        return [dict(zip(titles, line)) for line in lines]
+
     def state(self) -> dict[str, str]:
         """As the URL has it."""
         return dict(self.evaluate("[...new URLSearchParams(location.hash.slice(1))]"))

@@ -57,7 +57,8 @@ function summarise({ series }, { columns, firstOf }) {
 function paintNames(pen, spec, { pitch, columns }, width, height) {
     const items = spec.series[0].values.length;
     const itemWidth = (pitch * columns) / items;
-    const needed = 14 + Math.max(...[0, items >> 1, items - 1].map((item) => pen.measureText(spec.name(item)).width));
+    const some = [...ticks(0, items - 1, 64, 1), items - 1];
+    const needed = 14 + Math.max(...some.map((item) => pen.measureText(spec.name(item)).width));
     pen.fillStyle = colour("muted");
     pen.textAlign = "center";
     for (const item of ticks(0, items - 1, Math.max(Math.min((width - LEFT) / needed, 32), 1), 1)) {

@@ -9,7 +9,7 @@ let listener = () => {};
 /** Some browsers refuse frequent changes of the URL, so it may lag behind this. */
 let state = new URLSearchParams(location.hash.slice(1));
 let pendingWrite = 0;
-const WRITE_DELAY = 300;
+const WRITE_DELAY = 700;
 
 /** "" if it is not set. @param {string} key */
 export const get = (key) => state.get(key) ?? "";
@@ -45,7 +45,9 @@ export function go(changes) {
 /** Note what the view has drawn by itself, such as a zoom. Cheap enough for every frame. @param {Changes} changes */
 export function remember(changes) {
     state = changed(changes);
-    pendingWrite ||= setTimeout(write, WRITE_DELAY);
+    if (pendingWrite) return;
+    history.replaceState(null, "", href({}));
+    pendingWrite = setTimeout(write, WRITE_DELAY);
 }
 
 /**

@@ -110,7 +110,9 @@ function routineBar(routine, ranked) {
         ),
         el("span", { class: "note spacer", title: routine.file }, place),
         el("a", linkTo({ view: "tree", search: routine.name }), "Its callers"),
-        routine.samples > 0 && el("a", linkTo({ view: "source", ...routineState(routine.name) }), "Its source"),
+        routine.samples > 0 &&
+            routine.line > 0 &&
+            el("a", linkTo({ view: "source", ...routineState(routine.name) }), "Its source"),
     );
 }
 

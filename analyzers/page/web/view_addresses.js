@@ -52,8 +52,8 @@ function histogram(places, { low, high }) {
         series: [{ colour: "user", values }],
         spell: count,
         isCounted: true,
-        axis: `Address, in bins of ${count(size)} ${size === 1 ? "byte" : "bytes"}`,
-        name: (bin) => hex(startOf(bin)),
+        axis: `Hexadecimal address, in bins of ${count(size)} ${size === 1 ? "byte" : "bytes"}`,
+        name: (bin) => startOf(bin).toString(16),
         details: (first, last) => ({
             title: `${hex(startOf(first))} to ${hex(startOf(last + 1) - 1)}`,
             rows: tally(
@@ -130,10 +130,9 @@ async function draw(context) {
     const all = total(everywhere, (place) => place.samples);
     const objects = tally(everywhere, (place) => place.object);
     const names = objects.map(([path]) => path);
+    const withLines = new Set(everywhere.map((place) => place.source >= 0 && place.object));
     const object =
-        names.find((path) => path === get("object")) ??
-        names.find((path) => baseName(path) === context.run.program) ??
-        names[0];
+        names.find((path) => path === get("object")) ?? names.find((path) => withLines.has(path)) ?? names[0];
     const inObject = everywhere.filter((place) => place.object === object);
     const [low, high] = get("addresses").split("-").map(Number);
     const range =

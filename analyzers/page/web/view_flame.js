@@ -15,7 +15,7 @@ import { registerView } from "pat/views.js";
 /** @typedef {import("pat/call_tree.js").Call} Call */
 /** @typedef {{call: Call, x: number, width: number, row: number}} Box */
 
-const ROW = 24;
+const ROW = 28;
 const NARROWEST = 0.5;
 const MOST_ROWS = 250;
 const MOST_ABOVE = 6;

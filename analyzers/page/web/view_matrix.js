@@ -5,6 +5,7 @@ import { spellRanks } from "pat/choice.js";
 import { loadSection } from "pat/data.js";
 import { card, el, note, switcher } from "pat/dom.js";
 import { byteSize, count, counted } from "pat/format.js";
+import { isDark } from "pat/frame.js";
 import { setting, titleBar } from "pat/parts.js";
 import { commandFor } from "pat/slices.js";
 import { go } from "pat/state.js";
@@ -29,20 +30,18 @@ import { registerView, Unavailable } from "pat/views.js";
 /** @typedef {{row: number, column: number}} Cell */
 
 const DATA = { bytes: "Bytes", messages: "Messages" };
-const MOST_CELLS = 128;
+const MOST_CELLS = 200;
 const MOST_LISTED = 200;
 const [MARGIN, LARGEST] = [58, 620];
-/** Viridis, which reads alike to the colour-blind and in grey. */
-const RAMP = [
-    [253, 231, 37],
-    [94, 201, 98],
-    [33, 145, 140],
-    [59, 82, 139],
-    [68, 1, 84],
-];
+const ROOM_FOR_FIGURE = 56;
 
-/** The most stands out most from the page. */
-const ramp = () => (document.documentElement.dataset.theme === "dark" ? RAMP.toReversed().slice(1) : RAMP);
+/** One hue, which needs no colour vision: the more, the further from the page's own shade. */
+// prettier-ignore
+const RAMPS = {
+    light: [[190, 221, 245], [90, 169, 230], [16, 100, 170], [8, 40, 90]],
+    dark: [[38, 72, 110], [40, 115, 180], [110, 185, 240], [225, 242, 255]],
+};
+const ramp = () => (isDark() ? RAMPS.dark : RAMPS.light);
 
 /** @param {number[][]} stops @param {number} share */
 function shade(stops, share) {
@@ -55,7 +54,7 @@ function shade(stops, share) {
 function cellsOf(pairs, { run, choice }) {
     const ranks = choice.nodes.map((node) => run.pe[node]);
     const units = [...new Set(ranks.map((pe) => pe - (pe % pairs.block)))];
-    const span = Math.ceil(units.length / MOST_CELLS);
+    const span = ticks(0, units.length, MOST_CELLS, 1)[1];
     const side = Math.ceil(units.length / span);
     const cellOf = new Map(units.map((pe, i) => [pe, Math.floor(i / span)]));
     const sums = { bytes: new Float64Array(side * side), messages: new Float64Array(side * side) };
@@ -80,7 +79,7 @@ function cellsOf(pairs, { run, choice }) {
 }
 
 /** @typedef {ReturnType<typeof cellsOf>} Cells */
-/** @typedef {{values: Float64Array, messages: Float64Array, shareOf: (value: number) => number, least: number, most: number}} Scale */
+/** @typedef {{values: Float64Array, messages: Float64Array, shareOf: (value: number) => number, least: number, most: number, spell: typeof count}} Scale */
 
 /** @param {Cells} cells @param {keyof DATA} datum @returns {Scale} logarithmic */
 function scaleOf(cells, datum) {
@@ -89,11 +88,18 @@ function scaleOf(cells, datum) {
     const least = values.reduce((one, other) => (other > 0 ? Math.min(one, other) : one), most);
     const floor = Math.min(least, most / 10);
     const shareOf = (/** @type {number} */ value) => Math.max(Math.log(value / floor) / Math.log(most / floor), 0);
-    return { values, messages: cells.messages, shareOf, least: floor, most };
+    return {
+        values,
+        messages: cells.messages,
+        shareOf,
+        least: floor,
+        most,
+        spell: datum === "bytes" ? byteSize : count,
+    };
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Cells} cells @param {Scale} scale @param {number} pitch */
-function paint(pen, { side, firstOf }, { values, messages, shareOf }, pitch) {
+function paint(pen, { side, firstOf }, { values, messages, shareOf, spell }, pitch) {
     const stops = ramp();
     const edge = (/** @type {number} */ cell) => MARGIN + Math.round(cell * pitch);
     const gap = pitch > 9 ? 1 : 0;
@@ -104,6 +110,10 @@ function paint(pen, { side, firstOf }, { values, messages, shareOf }, pitch) {
         const [row, column] = [Math.floor(cell / side), cell % side];
         pen.fillStyle = shade(stops, shareOf(value));
         pen.fillRect(edge(column), edge(row), edge(column + 1) - edge(column) - gap, edge(row + 1) - edge(row) - gap);
+        if (pitch < ROOM_FOR_FIGURE) return;
+        pen.fillStyle = shareOf(value) > 0.5 === isDark() ? "black" : "white";
+        pen.textAlign = "center";
+        pen.fillText(spell(value), edge(column + 0.5), edge(row + 0.5), pitch - 4);
     });
     pen.fillStyle = colour("muted");
     for (const cell of ticks(0, side - 1, (side * pitch) / (12 + 8 * `${firstOf(side - 1)}`.length), 1)) {
@@ -236,7 +246,7 @@ async function draw(context) {
         throw new Unavailable("No messages", `None passed from one of these nodes to another.${collectives}`);
     const datum = setting("flow", DATA);
     const scale = scaleOf(cells, datum);
-    const spell = datum === "bytes" ? byteSize : count;
+    const { spell } = scale;
     const gradient = `background: linear-gradient(to right, ${ramp().map((stop) => `rgb(${stop})`)})`;
     const key = el(
         "div",

@@ -79,7 +79,7 @@ async function headline(context) {
     const activities = run.hasTraffic ? await activitiesOf(context) : [];
     const elapsed = total(activities, ({ values }) => meanOf(values));
     const isSeveral = choice.nodes.length > 1;
-    const shares = activities.slice(0, 3).filter(({ colour }) => colour !== "mpi" || run.hasMpi);
+    const shares = activities.filter(({ values }) => meanOf(values) > 0);
     return tiles([
         [
             "Wall time",
@@ -155,6 +155,7 @@ async function linesCard(context) {
                 text: remark ? line.name : (texts[line.line - 1]?.trim() ?? ""),
             };
         });
+    const withLine = total(sampled, (line) => (files.has(line.source) ? line.samples : 0));
     const table = dataTable({
         id: "hottest-lines",
         columns: [
@@ -177,7 +178,14 @@ async function linesCard(context) {
         rows: (compare) => lines.toSorted(compare),
         open: (line) => go(lineState(line.path, line.line)),
     });
-    return lines.length > 0 && card("Hottest lines", table.element, note(`Of ${counted(all, "sample")}.`));
+    return (
+        lines.length > 0 &&
+        card(
+            "Hottest lines",
+            table.element,
+            note(`Of ${counted(all, "sample")}; ${percent(withLine, all)} of them have a source line.`),
+        )
+    );
 }
 
 /** @param {Context} context */

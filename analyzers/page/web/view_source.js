@@ -134,8 +134,8 @@ function hottestLines(lines, files, listing) {
                 kind: "name",
                 value: place,
                 cell: (line) => [
-                    el("span", { class: "label", title: place(line) }, place(line)),
-                    el("span", { class: "label note" }, line.name),
+                    el("span", { class: "label", title: place(line) }, baseName(files.get(line.source)?.path ?? "")),
+                    el("span", { class: "label note" }, `line ${line.line} · ${line.name}`),
                 ],
             },
             numbers(

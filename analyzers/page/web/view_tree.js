@@ -13,7 +13,8 @@ import { registerView } from "pat/views.js";
 
 /** @typedef {import("pat/call_tree.js").Call} Call */
 
-const OPEN_SHARE = 0.15;
+/** At first, calls with this share of the time are open, and list those with that. */
+const [OPEN_SHARE, LISTED_SHARE] = [0.05, 0.01];
 const DEEPEST_INDENT = 24;
 
 /** What the reader opened or closed, by entry. @type {Map<number, boolean>} */
@@ -39,9 +40,9 @@ function flatten(tops, shownBelow, compare) {
     return rows;
 }
 
-/** @param {Call} call @param {boolean} isOpen */
-function branch(call, isOpen) {
-    const sign = call.below.length === 0 ? "" : isOpen ? "open" : "closed";
+/** @param {Call} call @param {number} shown of its callees */
+function branch(call, shown) {
+    const sign = call.below.length === 0 ? "" : shown > 0 ? "open" : "closed";
     const indent = `padding-left: ${Math.min(call.depth, DEEPEST_INDENT) * 14}px`;
     const isFound = get("search") !== "" && isSought(call.name);
     return el(
@@ -49,6 +50,7 @@ function branch(call, isOpen) {
         { class: isFound ? "branch found" : "branch", style: indent },
         el("span", { class: `twist ${sign}`, role: sign && "img", "aria-label": sign }),
         labelled(call),
+        shown > 0 && shown < call.below.length && el("span", { class: "note" }, `+${call.below.length - shown} more`),
     );
 }
 
@@ -62,15 +64,17 @@ async function draw(context) {
     const shownBelow = (/** @type {Call} */ call) => {
         if (sought && !(toggled.get(call.entry) && isSought(call.name)))
             return call.below.filter((callee) => sought?.has(callee));
-        return (toggled.get(call.entry) ?? call.inclTime >= OPEN_SHARE * time) ? call.below : [];
+        if (toggled.has(call.entry)) return toggled.get(call.entry) ? call.below : [];
+        return call.below.filter(
+            (callee) => call.inclTime >= OPEN_SHARE * time && callee.inclTime >= LISTED_SHARE * time,
+        );
     };
-    const isOpen = (/** @type {Call} */ call) => shownBelow(call).length > 0;
     const { name, time: own, inclTime, calls, samples } = routineColumns(all, time);
     /** @type {import("pat/table.js").Spec<Call>} */
     const spec = {
         id: "tree",
         columns: [
-            { ...name, title: "Call path", cell: (call) => branch(call, isOpen(call)) },
+            { ...name, title: "Call path", cell: (call) => branch(call, shownBelow(call).length) },
             {
                 key: "bar",
                 title: "",
@@ -100,7 +104,10 @@ async function draw(context) {
             ),
         isChosen: (call) => call === chosen,
         open: (call) => {
-            toggled.set((chosen = call).entry, !isOpen(call));
+            toggled.set(
+                (chosen = call).entry,
+                !(shownBelow(call).length === call.below.length || (toggled.get(call.entry) && sought)),
+            );
             remember({ ...routineState(call.name), path: pathOf(call) });
             table.refresh();
         },
