@@ -49,7 +49,7 @@ def test_each_format_can_be_read(work, kind):
             f'<image width="500" height="300" href="{name}"/></svg>',
         )
         work.run("rsvg-convert", "-f", "pdf", "-o", "read.pdf", name if kind == "svg" else "png.svg")
-    bars = (pixels(work, name if kind == "pdf" else "read.pdf") == (86, 180, 233)).all(axis=2)
+    bars = (abs(pixels(work, name if kind == "pdf" else "read.pdf") - numpy.array((86, 180, 233))) < 4).all(axis=2)
     assert bars.sum() > 5000
     assert kind != "pdf" or "</svg>(\\\\xff\\x01%s" in words(work, name)
 

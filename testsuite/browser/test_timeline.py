@@ -1,6 +1,7 @@
 """The timeline in Chromium."""
 
 import shlex
+import time
 
 import pytest
 
@@ -29,7 +30,10 @@ def details(browser, share, line):
 
 
 def window(browser, before):
-    browser.call("waitForFunction", f"new URLSearchParams(location.hash.slice(1)).get('from') !== {before}")
+    """The URL lags behind a zoom."""
+    deadline = time.monotonic() + 60
+    while browser.state().get("from") == before and time.monotonic() < deadline:
+        time.sleep(0.05)
     return [float(browser.state()[key]) for key in ("from", "to")]
 
 
@@ -64,11 +68,11 @@ def test_zoom_pan_and_measure(traced, browser):
     show(traced, browser)
     browser.call("focus", "#timeline")
     browser.press("+", "ArrowRight")
-    assert window(browser, "null") == pytest.approx([0.3, 0.8])
+    assert window(browser, None) == pytest.approx([0.3, 0.8])
     show(traced, browser, state="from=0.2&to=0.6")
     browser.call("mouse.move", *point(browser, 0.5, 0))
     browser.call("mouse.wheel", 0, -240)
-    assert window(browser, "'0.2'") == pytest.approx([0.3, 0.5], abs=0.002)
+    assert window(browser, "0.2") == pytest.approx([0.3, 0.5], abs=0.002)
     for line in (-1, 0):
         show(traced, browser, state="from=0.2&to=0.6")
         browser.call("mouse.move", *point(browser, 0.5, line))
@@ -77,7 +81,7 @@ def test_zoom_pan_and_measure(traced, browser):
         browser.call("mouse.up")
         if line < 0:
             assert float(browser.text("#timeline-measure").split(" ms between")[0]) == pytest.approx(100, abs=1)
-    assert window(browser, "'0.2'") == pytest.approx([0.3, 0.7], abs=0.002)
+    assert window(browser, "0.2") == pytest.approx([0.3, 0.7], abs=0.002)
 
 
 def test_a_window_knows_what_began_before_it(traced, browser):
