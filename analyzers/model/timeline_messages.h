@@ -25,8 +25,8 @@ struct message_sieve {
 
 /* The stretch in which both ends of an arrow must lie: the window and a margin. */
 struct window sieve_reach(const struct message_sieve *sieve);
-/* For a pairing's TELL. The end's thread is a row of the timeline. */
-void sieve_take(void *sieve, const struct message_end *end);
+/* For a pairing's TELL, with the sieve as CONTEXT. The end's thread is a row of the timeline. */
+void sieve_take(void *context, const struct message_end *end);
 /* Give the timeline its messages, and free the sieve. */
 void sieve_finish(struct message_sieve *sieve);
 

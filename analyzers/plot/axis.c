@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     TICK = 3,
@@ -150,5 +151,9 @@ struct phrase spell_quantity(enum quantity quantity, double value)
     struct phrase phrase = duration(value);
     if (quantity != QUANTITY_SECONDS)
         snprintf(phrase.text, sizeof phrase.text, quantity == QUANTITY_COUNT ? "%.0f" : "%.1f%%", value);
+    for (size_t end = strlen(phrase.text); quantity == QUANTITY_COUNT && end > 3; end -= 3) {
+        memmove(phrase.text + end - 2, phrase.text + end - 3, strlen(phrase.text + end - 3) + 1);
+        phrase.text[end - 3] = ',';
+    }
     return phrase;
 }

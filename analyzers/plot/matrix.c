@@ -23,7 +23,8 @@ struct matrix {
 static uint32_t shade(double share)
 {
     static const double stops[][3] = {{237, 232, 140}, {94, 201, 138}, {33, 145, 140}, {59, 82, 139}, {58, 10, 84}};
-    double place = fmin(fmax(share, 0), 0.999999) * (COUNT_OF(stops) - 1), part = place - floor(place);
+    const size_t last = COUNT_OF(stops) - 1;
+    double place = fmin(fmax(share, 0), 0.999999) * (double)last, part = place - floor(place);
     uint32_t colour = 0;
     for (size_t i = 0; i < 3; i++)
         colour =

@@ -2,6 +2,7 @@
 
 import { colour, ticks } from "pat/canvas.js";
 import { duration } from "pat/format.js";
+import { isDark } from "pat/frame.js";
 import { Flag, Lane, seek } from "pat/timeline_data.js";
 import { rasterise } from "pat/timeline_pixels.js";
 import { GUTTER, RULER } from "pat/timeline_scene.js";
@@ -55,7 +56,8 @@ export function visibleMessages({ timeline, placeOf, from, to }) {
 /** @param {Pen} pen @param {Scene} scene @param {number[]} messages @returns {Arrow[]} */
 function paintArrows(pen, scene, messages) {
     const { sender, receiver, sent, flight } = scene.timeline.messages;
-    pen.fillStyle = pen.strokeStyle = colour("text");
+    // Light ink alone would vanish on the pale regions.
+    pen.fillStyle = pen.strokeStyle = isDark() ? "#ff5fa8" : colour("text");
     pen.globalAlpha = messages.length > 100 ? 0.55 : 0.9;
     const arrows = messages.map((message) => {
         const [start, end] = [sent[message], sent[message] + flight[message]];

@@ -10,6 +10,7 @@ const CHOSEN_WEIGHT = 1e9;
 const EVENT_WIDTH = 3;
 const MOST_ROWS_BY_PIXEL = 1000;
 const WIDEST_CELL = 6;
+const LANES_WHILE_MOVING = 4;
 const [FAINT, HATCH_PITCH] = [70, 6];
 
 /** @param {number} colour as 0xRRGGBB */
@@ -25,7 +26,7 @@ class Tally {
         const isCrowded = !scene.isNested && rows.length > MOST_ROWS_BY_PIXEL;
         this.scene = scene;
         this.cell = isCrowded
-            ? Math.min(Math.max(Math.floor(grain / 2), Math.ceil(rows.length / 4000)), WIDEST_CELL)
+            ? Math.min(Math.max(Math.floor(grain / 2), Math.ceil(rows.length / 2500)), WIDEST_CELL)
             : 1;
         this.cells = Math.ceil(width / this.cell);
         this.cover = new Float32Array(this.cells * SLOTS);
@@ -90,7 +91,9 @@ export function rasterise(scene, chosen) {
     const pixels = new Uint32Array(image.data.buffer);
     const tally = new Tally(scene, chosen);
     for (const { top, height, lanes } of scene.bands()) {
-        for (const lane of lanes) tally.add(lane);
+        // While a crowd of rows is zoomed or dragged, a few stand in for each line.
+        const step = scene.isMoving && !scene.isNested ? Math.ceil(lanes.length / LANES_WHILE_MOVING) : 1;
+        for (let i = 0; i < lanes.length; i += step) tally.add(lanes[i]);
         tally.take(pixels, Math.max(top, 0), Math.min(top + height, scene.height));
     }
     const canvas = new OffscreenCanvas(scene.width, scene.height);

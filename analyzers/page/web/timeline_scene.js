@@ -40,6 +40,7 @@ export class Scene {
         this.height = Math.min(this.fullHeight, room);
         this.width = 1;
         this.scrolled = 0;
+        this.isMoving = false;
         this.from = timeline.from;
         this.to = timeline.to;
         /** @type {number[]} up to two times, between which the reader measures */

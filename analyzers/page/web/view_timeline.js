@@ -18,6 +18,7 @@ import { registerView } from "pat/views.js";
 /** @typedef {import("pat/timeline_data.js").Timeline} Timeline */
 
 const [ROOM_AROUND, LEAST_ROOM, NEIGHBOURS] = [345, 240, 16];
+const REST_MILLISECONDS = 150;
 const HELP =
     "Wheel or + − 0: zoom.  Drag or arrows: move.  Shift-drag, or drag on the ruler: measure.  " +
     "Double-click or Enter: zoom to a call, or to crowded nodes.";
@@ -62,12 +63,18 @@ function openPoint(scene, x, y) {
 }
 
 /** @param {Scene} scene @param {number} messages in view */
-function statusOf({ from, to, marks }, messages) {
+function statusOf({ timeline, from, to, marks }, messages) {
     const [first, last] = [Math.min(...marks), Math.max(...marks)];
     const between = `${duration((last - first) / 1e9)} between ${seconds(first)} s and ${seconds(last)} s`;
     return [
         el("span", {}, `${duration((to - from) / 1e9)} in view`),
-        messages > 0 && el("span", {}, counted(messages, "message"), messages > MOST_ARROWS && ": zoom in for arrows"),
+        messages > 0 &&
+            el(
+                "span",
+                {},
+                counted(messages, timeline.messages.step > 1 ? "kept message" : "message"),
+                messages > MOST_ARROWS && ": zoom in for arrows",
+            ),
         marks.length > 1 && el("strong", { id: "timeline-measure" }, between),
         marks.length > 1 && el("button", { id: "zoom-marks", click: () => zoomTo(first, last) }, "Zoom to it"),
         marks.length > 0 && el("button", { id: "clear-marks", click: () => go({ marks: null }) }, "Clear"),
@@ -83,7 +90,7 @@ function timelineCanvas(scene, context, status, command) {
     );
     /** @type {import("pat/timeline_paint.js").Arrow[]} */
     let arrows = [];
-    let frame = 0;
+    let [frame, rest] = [0, 0];
     const attributes = { id: "timeline", "aria-label": "Timeline of nodes and threads" };
     const { canvas, repaint } = surface(attributes, scene.height + RULER, (pen, width) => {
         scene.width = Math.max(width - GUTTER - RIGHT_EDGE, 1);
@@ -92,9 +99,16 @@ function timelineCanvas(scene, context, status, command) {
         fill(status, statusOf(scene, messages.length));
         fill(command, commandFor(scene, context));
     });
+    const settle = () => {
+        scene.isMoving = false;
+        repaint();
+    };
     heedInput(canvas, scene, {
         redraw() {
             remember(stateOf(scene));
+            scene.isMoving = scene.pitch < 1;
+            clearTimeout(rest);
+            if (scene.isMoving) rest = setTimeout(settle, REST_MILLISECONDS);
             frame ||= requestAnimationFrame(() => {
                 frame = 0;
                 repaint();
