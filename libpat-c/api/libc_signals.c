@@ -10,6 +10,7 @@ static __typeof__(abort) *next_abort;
 static __typeof__(signal) *next_signal, *next_sysv_signal;
 static __typeof__(sigprocmask) *next_sigprocmask, *next_pthread_sigmask;
 static __typeof__(sigaction) *next_sigaction;
+static __typeof__(sigaltstack) *next_sigaltstack;
 
 /* libc may come before PAT in the order of search. */
 static void *from_libc(const char *name)
@@ -28,6 +29,7 @@ __attribute__((constructor)) static void find_next(void)
     next_sysv_signal = from_libc("__sysv_signal");
     next_sigprocmask = from_libc("sigprocmask");
     next_pthread_sigmask = from_libc("pthread_sigmask");
+    next_sigaltstack = from_libc("sigaltstack");
     RELEASE(next_sigaction, from_libc("sigaction"));
 }
 
@@ -85,5 +87,15 @@ EXPORTED int pthread_sigmask(int how, const sigset_t *restrict set, sigset_t *re
 {
     find_next();
     return claim_change_mask(next_pthread_sigmask, how, set, before);
+}
+
+EXPORTED int sigaltstack(const stack_t *restrict stack, stack_t *restrict before)
+{
+    find_next();
+    if (stack != NULL && !(stack->ss_flags & SS_DISABLE)) {
+        signals_expect_stack(stack->ss_size);
+        claim_review_stack();
+    }
+    return next_sigaltstack(stack, before);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -3,7 +3,9 @@
 #include "libpat-c/core/clock.h"
 #include "libpat-c/core/event_file.h"
 #include "libpat-c/core/notice.h"
+#include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
+#include "libpat-c/sample/claim.h"
 #include "libpat-c/store/spool_writer.h"
 
 #include <errno.h>
@@ -35,15 +37,13 @@ static uint32_t log_count;
 struct log_guard log_block_signals(void)
 {
     struct log_guard guard = {.saved_errno = errno};
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &guard.signals);
+    claim_block_other_signals(&guard.signals);
     return guard;
 }
 
 void log_restore_signals(const struct log_guard *guard)
 {
-    pthread_sigmask(SIG_SETMASK, &guard->signals, NULL);
+    signals_change_mask(SIG_SETMASK, &guard->signals, NULL);
     errno = guard->saved_errno;
 }
 

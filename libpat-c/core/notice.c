@@ -1,11 +1,11 @@
 #include "libpat-c/core/notice.h"
 
 #include "libpat-c/core/launch.h"
+#include "libpat-c/core/signals.h"
 #include "libpat-c/store/spool_writer.h"
 #include "rif/base/hash.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,11 +18,11 @@ static void write_without_sigpipe(const char *line, size_t length)
     sigset_t pipe_only, before, pending;
     sigemptyset(&pipe_only);
     sigaddset(&pipe_only, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &pipe_only, &before);
+    signals_change_mask(SIG_BLOCK, &pipe_only, &before);
     sigpending(&pending);
     if (write(STDERR_FILENO, line, length) < 0 && errno == EPIPE && !sigismember(&pending, SIGPIPE))
         sigtimedwait(&pipe_only, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    signals_change_mask(SIG_SETMASK, &before, NULL);
 }
 
 __attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format, va_list arguments)

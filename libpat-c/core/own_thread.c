@@ -1,6 +1,7 @@
 #include "libpat-c/core/own_thread.h"
 
 #include "libpat-c/core/clock.h"
+#include "libpat-c/core/signals.h"
 
 #include <errno.h>
 #include <link.h>
@@ -50,12 +51,6 @@ static void *begin(void *context)
     return NULL;
 }
 
-/* Past PAT's own pthread_sigmask(), which would leave the sampling signal open. */
-static void set_signal_mask(const sigset_t *mask, sigset_t *before)
-{
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, mask, before, _NSIG / 8);
-}
-
 bool own_thread_start(struct own_thread *thread)
 {
     thread->stack_size = STACK_SIZE;
@@ -65,10 +60,10 @@ bool own_thread_start(struct own_thread *thread)
     pthread_attr_setstacksize(&attributes, thread->stack_size);
     sigset_t all, before;
     sigfillset(&all);
-    set_signal_mask(&all, &before);
+    signals_change_mask(SIG_SETMASK, &all, &before);
     STORE(thread->wanted, true);
     int cause = pthread_create(&thread->handle, &attributes, begin, thread);
-    set_signal_mask(&before, NULL);
+    signals_change_mask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
     if (cause == 0)
         return true;

@@ -5,11 +5,19 @@
 
 #include <errno.h>
 #include <stdbool.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#ifndef AT_MINSIGSTKSZ
+#define AT_MINSIGSTKSZ 51
+#endif
+
 enum {
-    SIGNAL_STACK_SIZE = 256 << 10
+    SIGNAL_STACK_SIZE = 256 << 10,
+    FATAL_HANDLER_ROOM = 48 << 10,
+    USUAL_SIGNAL_FRAME = 4 << 10
 };
 
 /* A signal without a cause gets no traceback: `program | head` is no failure. */
@@ -43,6 +51,7 @@ enum {
 static struct sigaction displaced[FATAL_COUNT];
 
 static THREAD_LOCAL void *signal_stack;
+static size_t smallest_stack = SIZE_MAX;
 
 static struct sigaction action_of(int number)
 {
@@ -98,6 +107,40 @@ static sighandler_t backtrace_handler(void)
     return is_gfortran ? handler : SIG_DFL;
 }
 
+int signals_stack_flag(size_t room)
+{
+    int saved_errno = errno;
+    size_t frame = getauxval(AT_MINSIGSTKSZ);
+    errno = saved_errno;
+    return LOAD(smallest_stack) >= room + (frame > USUAL_SIGNAL_FRAME ? frame : USUAL_SIGNAL_FRAME) ? SA_ONSTACK : 0;
+}
+
+static void catch_signal(int number)
+{
+    struct sigaction ours = {.sa_handler = on_fatal_signal,
+                             .sa_flags = signals_stack_flag(FATAL_HANDLER_ROOM) | SA_RESTART};
+    sigemptyset(&ours.sa_mask);
+    sigaction(number, &ours, NULL);
+}
+
+void signals_expect_stack(size_t size)
+{
+    size_t smallest = LOAD(smallest_stack);
+    do {
+        if (size >= smallest)
+            return;
+    } while (!__atomic_compare_exchange_n(&smallest_stack, &smallest, size, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    for (size_t i = 0; i < FATAL_COUNT && signals_stack_flag(FATAL_HANDLER_ROOM) == 0; i++) {
+        if (action_of(fatal_signals[i].number).sa_handler == on_fatal_signal)
+            catch_signal(fatal_signals[i].number);
+    }
+}
+
+void signals_change_mask(int how, const sigset_t *set, sigset_t *before)
+{
+    syscall(SYS_rt_sigprocmask, how, set, before, _NSIG / 8);
+}
+
 void signals_catch(void)
 {
     static bool caught;
@@ -105,12 +148,10 @@ void signals_catch(void)
     if (likely(LOAD(caught)) || __atomic_exchange_n(&caught, true, __ATOMIC_RELAXED) || getpid() == 1)
         return;
     sighandler_t also_fatal = backtrace_handler();
-    struct sigaction ours = {.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
-    sigemptyset(&ours.sa_mask);
     for (size_t i = 0; i < FATAL_COUNT; i++) {
         displaced[i] = action_of(fatal_signals[i].number);
         if (displaced[i].sa_handler == SIG_DFL || displaced[i].sa_handler == also_fatal)
-            sigaction(fatal_signals[i].number, &ours, NULL);
+            catch_signal(fatal_signals[i].number);
     }
 }
 

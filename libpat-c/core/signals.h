@@ -6,6 +6,10 @@
 
 #include <signal.h>
 
+enum {
+    SMALL_HANDLER_ROOM = 2 << 10 /* bytes of stack */
+};
+
 /* libc's other name for sigaction(), which PAT does not wrap. */
 EXPORTED int __sigaction(int number, const struct sigaction *action, struct sigaction *before);
 
@@ -22,5 +26,13 @@ void signals_disguise(int number, struct sigaction *action);
 /* Give the calling thread a stack for the handler, in case its own overflows; and take it back. */
 void signals_prepare_thread(void);
 void signals_release_thread(void);
+
+/* The program is about to give a thread a signal stack of SIZE bytes. */
+void signals_expect_stack(size_t size);
+/* SA_ONSTACK for a handler that needs ROOM bytes; or 0 if one of the program's signal stacks is too small for it. */
+int signals_stack_flag(size_t room);
+
+/* Change the thread's true mask, past PAT's own pthread_sigmask(), which would take it for the program's wish. */
+void signals_change_mask(int how, const sigset_t *set, sigset_t *before);
 
 #endif

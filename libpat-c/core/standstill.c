@@ -2,6 +2,7 @@
 
 #include "libpat-c/core/compiler.h"
 #include "libpat-c/core/listing.h"
+#include "libpat-c/core/signals.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -46,7 +47,7 @@ static void halt_unless_self(long id)
 
 void standstill_begin(sigset_t *before)
 {
-    struct sigaction halt = {.sa_handler = on_halt, .sa_flags = SA_RESTART | SA_ONSTACK};
+    struct sigaction halt = {.sa_handler = on_halt, .sa_flags = SA_RESTART | signals_stack_flag(SMALL_HANDLER_ROOM)};
     sigfillset(&halt.sa_mask);
     pthread_sigmask(SIG_BLOCK, &halt.sa_mask, before);
     /* The kernel's list also has the threads that never met a probe. */

@@ -29,14 +29,15 @@ static bool change_real_mask(int how)
     sigemptyset(&only);
     sigemptyset(&before);
     sigaddset(&only, SAMPLE_SIGNAL);
-    syscall(SYS_rt_sigprocmask, how, &only, &before, _NSIG / 8);
+    signals_change_mask(how, &only, &before);
     return sigismember(&before, SAMPLE_SIGNAL) == 1;
 }
 
 /* Other signals wait, so that a profiler of the program's own never finds itself in our handler. */
 static bool install(void)
 {
-    struct sigaction ours = {.sa_sigaction = our_handler, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    struct sigaction ours = {.sa_sigaction = our_handler,
+                             .sa_flags = SA_SIGINFO | SA_RESTART | signals_stack_flag(SMALL_HANDLER_ROOM)};
     sigfillset(&ours.sa_mask);
     return __sigaction(SAMPLE_SIGNAL, &ours, NULL) == 0;
 }
@@ -87,17 +88,36 @@ static void give_back(void)
     errno = saved_errno;
 }
 
-void claim_check(void)
+static bool is_installed(void)
 {
     struct sigaction present;
-    if (LOAD(claimed) && __sigaction(SAMPLE_SIGNAL, NULL, &present) == 0 && present.sa_sigaction != our_handler)
+    return __sigaction(SAMPLE_SIGNAL, NULL, &present) == 0 && present.sa_sigaction == our_handler;
+}
+
+void claim_review_stack(void)
+{
+    if (LOAD(claimed) && signals_stack_flag(SMALL_HANDLER_ROOM) == 0 && is_installed())
+        install();
+}
+
+void claim_block_other_signals(sigset_t *before)
+{
+    sigset_t others;
+    sigfillset(&others);
+    if (LOAD(claimed))
+        sigdelset(&others, SAMPLE_SIGNAL);
+    signals_change_mask(SIG_BLOCK, &others, before);
+}
+
+void claim_check(void)
+{
+    if (LOAD(claimed) && !is_installed())
         let_go();
 }
 
 void claim_forget(void)
 {
-    struct sigaction present;
-    if (claimed && __sigaction(SAMPLE_SIGNAL, NULL, &present) == 0 && present.sa_sigaction == our_handler)
+    if (claimed && is_installed())
         __sigaction(SAMPLE_SIGNAL, &its_action, NULL);
     claimed = false;
     restore_mask();

@@ -18,6 +18,11 @@ void claim_check(void);
 /* In the child of a fork, where nothing sends it. */
 void claim_forget(void);
 
+/* After signals_expect_stack(). */
+void claim_review_stack(void);
+/* Block all signals that may run the program's code. BEFORE gets the true mask, for signals_change_mask(). */
+void claim_block_other_signals(sigset_t *before);
+
 /* For the handler: this SIGNAL is not ours, so do what the program would have met with. */
 void claim_pass_on(const siginfo_t *signal, void *context);
 

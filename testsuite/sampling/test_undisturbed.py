@@ -1,7 +1,11 @@
 """A sampled program must behave as the plain one does."""
 
+import re
 import shutil
+import signal
+import subprocess
 
+import h5py
 import pytest
 from support.sampled import BURN, tally
 from support.triggers import perf, sampler  # noqa: F401
@@ -113,6 +117,81 @@ def test_its_own_profiling_timer_and_signal_stack_work_as_before(work, sampler):
         """
     assert run(work, text, sampler).stderr == ""
     assert tally(work, "path")["MAIN"] > 10
+
+
+@pytest.mark.parametrize("size", [2048, 8192])
+def test_a_small_signal_stack_is_not_overrun(work, size):
+    text = """
+        #include <sys/mman.h>
+        int main(void) {
+            char *pages = mmap(NULL, 1 << 17, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), *stack = pages + (1 << 16);
+            CHECK(mprotect(stack, 1 << 16, PROT_READ | PROT_WRITE) == 0);
+            start("MAIN");
+            sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = SIZE}, NULL);
+            burn(0.08);
+            raise(SIGTERM);
+        }
+        """
+    work.run(work.build_c(HEAD + text, f"-DSIZE={size}"), status=-signal.SIGTERM)
+    assert tally(work, "path")["MAIN"] > 3
+
+
+def test_writing_a_trace_leaves_the_mask_alone(work):
+    text = """
+        static void log_much(int number) { for (int i = 0; i < 5000; i++) visit("STEP"); }
+        int main(void) {
+            struct sigaction action = {.sa_handler = log_much};
+            sigfillset(&action.sa_mask);
+            sigaction(SIGUSR1, &action, NULL);
+            start("MAIN");
+            raise(SIGUSR1);
+            raise(SIGURG);
+            sigprocmask(0, NULL, &action.sa_mask);
+            CHECK(!sigismember(&action.sa_mask, SIGURG));
+        }
+        """
+    assert run(work, text, {"EXPROF_SWITCHES": "xe"}).stderr == ""
+
+
+def test_its_own_hdf5_works_as_before(work):
+    flags = subprocess.run(["pkg-config", "--cflags", "--libs", "hdf5"], capture_output=True, text=True)
+    if flags.returncode != 0:
+        pytest.skip("needs HDF5 in pkg-config")
+    text = """
+        #include <hdf5.h>
+        int main(void) {
+            start("MAIN");
+            for (int round = 0; round < 2; round++) {
+                hid_t file = H5Fcreate("own.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+                CHECK(H5Gclose(H5Gcreate2(file, "grid", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)) >= 0);
+                CHECK(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL) == 1);
+                CHECK(round == 1 || H5close() >= 0); /* the second file is left to HDF5's exit handler */
+                visit("ROUND");
+            }
+            end("MAIN");
+        }
+        """
+    assert run(work, text, {"EXPROF_SWITCHES": "xe"}, "-Wl,--no-as-needed", *flags.stdout.split()).stderr == ""
+    assert work.calls() == {"MAIN": 1, "ROUND": 2}
+    with h5py.File(work.path / "own.h5") as own:
+        assert list(own) == ["grid"]
+
+
+@pytest.mark.skipif(not shutil.which("localedef"), reason="needs localedef")
+def test_its_decimal_commas_stay_its_own(work):
+    numbers = work.write("comma.def", 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n')
+    subprocess.run(["localedef", "-c", "-i", numbers, work.path / "comma"], cwd=work.path, capture_output=True)
+    if not (work.path / "comma" / "LC_NUMERIC").exists():
+        pytest.skip("needs the package locales")
+    text = """
+        #include <locale.h>
+        int main(void) { setlocale(LC_NUMERIC, ""); start("MAIN"); burn(0.03); end("MAIN"); printf("%.1f", 1.5); }
+        """
+    commas = {"LOCPATH": str(work.path), "LC_ALL": "", "LC_NUMERIC": "comma"}
+    done = work.run(work.build_c(HEAD + text), env={**commas, "PAT_RT_SUMMARY": "1"})
+    assert done.stdout == "1,5" and re.search(r"\d\.\d", done.stderr) and not re.search(r"\d,\d", done.stderr)
+    rows = work.run("pat_report", "-f", "csv", "-b", "group", "-d", "time", env=commas).stdout.splitlines()
+    assert float(dict(row.split(",") for row in rows)["user"]) >= 0.02
 
 
 @pytest.mark.skipif(not shutil.which("gprof"), reason="needs gprof")
