@@ -267,8 +267,13 @@ bool print_event_list(FILE *out, const struct model *model, struct scope scope, 
 void warn_of_dropped_events(const struct model *model)
 {
     uint64_t dropped = 0;
-    ARRAY_FOR(loss, model->run.losses)
+    const char *lost = NULL;
+    ARRAY_FOR(loss, model->run.losses) {
         dropped += starts_with(loss->cause, EVENTS_DROPPED_WORDS) ? loss->count : 0;
+        lost = starts_with(loss->cause, LOGS_LOST_WORDS) ? loss->cause : lost;
+    }
+    if (lost != NULL)
+        report_warning("%s: %s", model->path, lost);
     if (dropped > 0)
         report_warning("%s: the log lacks %s, dropped at a limit; raise PAT_RT_TRACE_LIMIT, PAT_RT_FUNCTION_MAX or "
                        "elogs in EXPROF_OPTS, or make room on the disk",

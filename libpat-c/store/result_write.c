@@ -144,15 +144,29 @@ static bool write_table(hid_t file, const struct run *run, const struct schema_t
     return true;
 }
 
+static bool write_tables(hid_t file, const struct run *run)
+{
+    struct run whole = *run;
+    memset(&whole.losses, 0, sizeof whole.losses);
+    ARRAY_FOR(loss, run->losses)
+        ARRAY_PUSH(whole.losses, *loss);
+    for (size_t i = 0; run->trace != NULL && i < run->trace->losses.count; i++)
+        ARRAY_PUSH(whole.losses, run->trace->losses.items[i]);
+    bool done = true;
+    for (size_t i = 0; i < TABLE_COUNT && done; i++)
+        done = write_table(file, &whole, &schema_tables[i]);
+    ARRAY_FREE(whole.losses);
+    return done;
+}
+
 static bool write_run(hid_t file, const struct run *run)
 {
     bool done = write_text_attribute(file, "format", RESULT_FORMAT) &&
                 write_number_attribute(file, "version", RESULT_VERSION) &&
                 write_number_attribute(file, "oldest_reader", RESULT_OLDEST_READER) &&
                 write_text_attribute(file, "writer", PACKAGE_STRING) && write_text_attribute(file, "id", run->id);
-    for (size_t i = 0; i < TABLE_COUNT && done; i++)
-        done = write_table(file, run, &schema_tables[i]);
-    return done && trace_write(file, run);
+    /* The events come first, since packing them may find losses. */
+    return done && trace_write(file, run) && write_tables(file, run);
 }
 
 static hid_t create_file(const char *path)

@@ -121,7 +121,7 @@ bool spool_add_events(struct run_builder *builder, struct spool_image *image, co
     if (is_lost)
         ARRAY_PUSH(run->losses,
                    (struct run_loss){run->processes.count - 1,
-                                     run_string(run, "event logs were dropped, because their file is missing"),
+                                     run_string(run, LOGS_LOST_WORDS "dropped, because their file is missing"),
                                      source->logs.count});
     if (sound && !is_lost && source->logs.count > 0)
         keep(run, image, source);

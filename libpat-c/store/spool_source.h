@@ -27,7 +27,8 @@ void spool_source_free(struct spool_source *source);
 
 struct packer;
 
-/* Hand all of SOURCE's events to PACKER, with times since ORIGIN. False: an error was reported. */
-bool spool_source_pack(const struct spool_source *source, struct packer *packer, int64_t origin);
+/* Hand all of SOURCE's events to PACKER, with times since ORIGIN. A damaged log ends early, with a warning, and is
+ * counted in CUT_LOGS. False: an error was reported. */
+bool spool_source_pack(const struct spool_source *source, struct packer *packer, int64_t origin, uint64_t *cut_logs);
 
 #endif

@@ -16,6 +16,7 @@ struct chunk_place {
 
 struct events_file {
     int fd;
+    int failure;                      /* the errno of a read; unlike damage, that may pass */
     uint64_t scanned, done, size;     /* bytes of the file */
     ARRAY(struct chunk_place) chunks; /* sorted by log, then position */
 };
@@ -183,6 +184,13 @@ static bool read_at(int fd, void *bytes, size_t size, uint64_t offset)
     return TEMP_FAILURE_RETRY(pread(fd, bytes, size, (off_t)offset)) == (ssize_t)size;
 }
 
+static bool read_events(struct events_file *file, void *bytes, size_t size, uint64_t offset)
+{
+    bool done = read_at(file->fd, bytes, size, offset);
+    file->failure = done || errno == 0 ? file->failure : errno;
+    return done;
+}
+
 static int compare_chunks(const void *left, const void *right)
 {
     const struct event_chunk *a = left, *b = right;
@@ -201,7 +209,7 @@ static void scan(struct events_file *file, const char *name)
         return;
     size_t known = file->chunks.count;
     file->size = (uint64_t)status.st_size;
-    for (struct event_chunk head; read_at(file->fd, &head, sizeof head, file->scanned);) {
+    for (struct event_chunk head; read_events(file, &head, sizeof head, file->scanned);) {
         uint64_t offset = file->scanned + sizeof head;
         if (head.size == 0 || head.size > LARGEST_EVENT_CHUNK || offset + head.size > file->size)
             break;
@@ -226,7 +234,7 @@ static enum outcome take_chunks(struct stream *stream, struct events_file *file,
     uint64_t written = stream->log->stored.written;
     for (const struct chunk_place *chunk;
          outcome == STREAM_GOES_ON && stream->position < written && (chunk = next_chunk(file, stream)) != NULL;) {
-        if (!read_at(file->fd, bytes, chunk->head.size, chunk->offset) ||
+        if (!read_events(file, bytes, chunk->head.size, chunk->offset) ||
             event_chunk_checksum(&chunk->head, bytes) != chunk->head.checksum)
             return STREAM_DAMAGED;
         uint64_t left = written - stream->position;
@@ -267,32 +275,39 @@ static bool pack_log(struct stream *stream, struct events_file *file, int proces
         time_of, stream, {(image->job.first.tick >> shift) + 1, (image->job.last.tick >> shift) + 1}};
     packer_start_thread(stream->packer, stream->log->thread, clock);
     bool sound = take_stream(stream, file, process_fd) != STREAM_DAMAGED;
+    /* Or the open calls would seem to last to the end of the run. */
+    if (!sound && stream->packer->step != 0)
+        packer_add(stream->packer, stream->packer->step, EVENT_PAUSE, RUN_NONE, (int64_t[EVENT_VALUE_LIMIT]){0});
     packer_end_thread(stream->packer, image_last_tick(image) >> shift);
     ARRAY_FREE(stream->is_left_out);
     return sound;
 }
 
-bool spool_source_pack(const struct spool_source *source, struct packer *packer, int64_t origin)
+bool spool_source_pack(const struct spool_source *source, struct packer *packer, int64_t origin, uint64_t *cut_logs)
 {
     int process_fd = open(source->process_file, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (process_fd < 0)
         return report_error("cannot read %s: %s; if its run has ended meanwhile, read the result", source->process_file,
                             strerror(errno));
     struct events_file file = {.fd = open(source->events_file, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    bool sound =
-        file.fd >= 0 || errno == ENOENT || report_error("cannot read %s: %s", source->events_file, strerror(errno));
-    for (size_t i = 0; sound && i < source->logs.count; i++) {
+    file.failure = file.fd >= 0 || errno == ENOENT ? 0 : errno;
+    *cut_logs = 0;
+    for (size_t i = 0; file.failure == 0 && i < source->logs.count; i++) {
         const struct source_log *log = &source->logs.items[i];
         struct stream stream = {source, log, packer, origin, .position = log->stored.first};
-        sound = pack_log(&stream, &file, process_fd) ||
-                report_error("cannot read the events in %s: they are damaged or cut short; copy the spool again, or "
-                             "delete that file to read the run without them",
-                             file.fd >= 0 ? source->events_file : source->process_file);
+        *cut_logs += !pack_log(&stream, &file, process_fd);
     }
     progress_clear();
+    if (file.failure != 0)
+        report_error("cannot read %s: %s; try again, or delete that file to read the run without its events",
+                     source->events_file, strerror(file.failure));
+    else if (*cut_logs > 0)
+        report_warning("%s is damaged or cut short, so later events are missing; the profile is not affected. If the "
+                       "spool is a copy, copy it again",
+                       file.fd >= 0 ? source->events_file : source->process_file);
     ARRAY_FREE(file.chunks);
     if (file.fd >= 0)
         close(file.fd);
     close(process_fd);
-    return sound;
+    return file.failure == 0;
 }

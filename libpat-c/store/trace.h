@@ -22,6 +22,8 @@ struct event {
 
 /* The cause of each loss that counts dropped events starts with these words. */
 #define EVENTS_DROPPED_WORDS "events were dropped"
+/* The same, of a loss that counts whole logs or their ends. */
+#define LOGS_LOST_WORDS "event logs were "
 
 struct trace_extent {
     uint64_t count;

@@ -35,6 +35,7 @@ void trace_free(struct trace *trace)
     ARRAY_FOR(source, trace->sources)
         spool_source_free(*source);
     ARRAY_FREE(trace->sources);
+    ARRAY_FREE(trace->losses);
     for (size_t i = 0; i < TRACE_COLUMN_COUNT; i++)
         byte_reader_close(&trace->columns[i]);
     h5_release(&trace->file);
@@ -110,14 +111,25 @@ static int64_t earliest_start(const struct run *run)
     return earliest;
 }
 
+static bool pack_source(const struct spool_source *source, struct packer *packer, const struct run *run, int64_t origin)
+{
+    struct run_loss loss = {.process = run->threads.items[source->logs.items[0].thread].process,
+                            .cause = LOGS_LOST_WORDS "cut short, because their file is damaged"};
+    bool done = spool_source_pack(source, packer, origin, &loss.count);
+    if (loss.count > 0)
+        ARRAY_PUSH(run->trace->losses, loss);
+    return done;
+}
+
 static bool pack_spool(hid_t file, const struct run *run)
 {
     struct trace *trace = run->trace;
     struct trace_index index = {0};
     struct packer *packer = packer_open(file, run, &index);
     int64_t origin = earliest_start(run);
+    trace->losses.count = 0;
     for (size_t i = 0; i < trace->sources.count && !trace->is_damaged && !packer_has_failed(packer); i++)
-        trace->is_damaged = !spool_source_pack(trace->sources.items[i], packer, origin);
+        trace->is_damaged = !pack_source(trace->sources.items[i], packer, run, origin);
     bool done = packer_close(packer) && !trace->is_damaged &&
                 write_table(file, &block_table, index.blocks.items, index.blocks.count) &&
                 write_table(file, &frame_table, index.frames.items, index.frames.count) &&

@@ -54,6 +54,7 @@ struct trace {
     char *name; /* of the file, for messages */
     bool has_regions, is_damaged;
     ARRAY(struct spool_source *) sources; /* of a spool: the logs, which are packed when they are first read */
+    ARRAY(struct run_loss) losses;        /* that packing them has found */
 
     hid_t file; /* that has the tables; negative until then */
     struct byte_reader columns[TRACE_COLUMN_COUNT];
@@ -65,7 +66,7 @@ struct trace {
 struct trace *trace_new(const char *name);
 
 /* Add RUN's event tables to FILE, if it has any. False leaves the cause in errno: EBADMSG after an error was reported
- * about a damaged spool. */
+ * about an unreadable spool. */
 bool trace_write(hid_t file, const struct run *run);
 /* Give RUN, whose other tables are read, the events of FILE, if it has any. Returns NULL, or the table that is damaged.
  */

@@ -2,6 +2,7 @@
 
 import collections
 import resource
+import shutil
 import signal
 import time
 
@@ -405,17 +406,23 @@ def test_labels_past_their_limit_are_dropped(work):
     assert [row[5] for row in listing(work)] == ["named", "named", "value"] * 3
 
 
-def test_a_damaged_events_file_is_refused_until_it_is_deleted(work):
+def test_a_damaged_events_file_costs_only_the_later_events(work):
     work.run(build(work, LOOP), 30000, env=SPOOL_ONLY)
     (spool,) = work.spools()
     file = spool / "0.events"
     whole = file.read_bytes()
     changed = [whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in (0, 5, 9, 17, 500, len(whole) - 1)]
-    for damaged in [*changed, whole[:-1], b""]:
+    for damaged in [b"", *changed, whole[:-1]]:
         file.write_bytes(damaged)
-        assert "0.events" in work.run("etool", "-pe", spool, status=1).stderr
-    assert "delete that file" in work.run("pat_collect", spool, status=1).stderr
-    assert sorted(path.name for path in work.path.glob("*exprof*")) == [spool.name]
+        assert "0.events is damaged" in work.run("etool", "-pe", spool).stderr
+    copy = shutil.copytree(spool, work.path / "kept")
+    assert "0.events is damaged" in work.run("pat_collect", spool).stderr
+    assert work.calls()["STEP"] == 30000 and "cut short" in work.run("xtool", "-p").stdout
+    listed = work.run("etool", "-pe")
+    assert 100 < listed.stdout.count("enter") < 30000 and " pause " in listed.stdout.splitlines()[-1]
+    assert "cut short" in listed.stderr
+    (work.path / "exprof.prx").unlink()
+    copy.rename(spool)
     file.unlink()
     work.run("pat_collect", spool)
     assert work.calls()["STEP"] == 30000 and "file is missing" in work.run("etool", "-p").stdout
