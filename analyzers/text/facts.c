@@ -9,6 +9,7 @@
 #include "libpat-c/store/spool.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <string.h>
 #include <time.h>
 
@@ -35,11 +36,31 @@ static bool called_mpi_abort(const struct run *run, const struct run_process *pr
     return false;
 }
 
+static bool left_mpi_early(const struct run_process *process)
+{
+    return process->ending == ENDING_EXIT && process->mpi_start > 0 && process->mpi_stop >= process->elapsed;
+}
+
+/* How likely it is that this process ended the job, rather than the launcher it. */
+static int blame(const struct run_process *process)
+{
+    if (process->ending == ENDING_ERROR)
+        return 7;
+    if (process->ending == ENDING_SIGNAL)
+        return process->ending_code == SIGTERM ? 4 : 6;
+    if (left_mpi_early(process))
+        return 5;
+    if (process->ending == ENDING_EXIT)
+        return process->ending_code != 0;
+    return process->ending == ENDING_KILLED ? 3 : 2;
+}
+
 static void describe_process_ending(struct text *text, const struct run_process *process, bool is_live)
 {
     int code = process->ending_code;
     if (process->ending == ENDING_EXIT)
-        text_printf(text, "ended with exit status %d", code);
+        text_printf(text, "ended with exit status %d%s", code,
+                    left_mpi_early(process) ? " without calling MPI_Finalize" : "");
     else if (process->ending == ENDING_ERROR)
         text_printf(text, "ended with a run-time error (exit status %d)", code);
     else if (process->ending == ENDING_SIGNAL)
@@ -59,9 +80,7 @@ static char *describe_ending(const struct model *model)
     size_t cut_short = 0;
     ARRAY_FOR(process, model->run.processes) {
         cut_short += process->ending != ENDING_EXIT;
-        bool tells_more = process->ending == ENDING_EXIT ? telling->ending == ENDING_EXIT && telling->ending_code == 0
-                                                         : cut_short == 1 || process->ending < telling->ending;
-        if (tells_more && (process->ending != ENDING_EXIT || process->ending_code != 0))
+        if (blame(process) > blame(telling))
             telling = process;
     }
     struct text text = {0};

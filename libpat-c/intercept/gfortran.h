@@ -1,11 +1,12 @@
 /* As much of libgfortran.so.5 (GCC 8 and later) as counting its statements takes. The blocks of parameters are the
  * compiler's interface to it, which that soname fixes. The unit and the stream are private: they are only read, and
- * only while they agree with the statement. */
+ * only once layout.h has proven them. */
 #ifndef PAT_INTERCEPT_GFORTRAN_H
 #define PAT_INTERCEPT_GFORTRAN_H
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 enum gfortran_flag {
     GFORTRAN_OUTCOME = 3,
@@ -43,10 +44,23 @@ struct gfortran_open {
     const char *asynchronous;
 };
 
+struct gfortran_file {
+    int fd, active, dirty;
+    dev_t device;
+    ino_t inode;
+};
+
 struct gfortran_stream {
     const void *methods;
     int64_t buffer_offset, physical_offset, position, file_length;
     const char *buffer; /* NULL for a stream that has none, and keeps no position */
+    union {
+        struct gfortran_file older; /* from before the buffer's size could be chosen */
+        struct {
+            ssize_t buffer_size;
+            struct gfortran_file file;
+        } newer;
+    };
 };
 
 struct gfortran_unit {

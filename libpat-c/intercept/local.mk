@@ -11,6 +11,7 @@ libpat_c_libpat_la_SOURCES += \
 	libpat-c/intercept/inlined.c libpat-c/intercept/inlined.h \
 	libpat-c/intercept/interception.c libpat-c/intercept/interception.h \
 	libpat-c/intercept/jumps.c \
+	libpat-c/intercept/layout.c libpat-c/intercept/layout.h \
 	libpat-c/intercept/posix.c \
 	libpat-c/intercept/statements.c \
 	libpat-c/intercept/streams.c libpat-c/intercept/streams.h \

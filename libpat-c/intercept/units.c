@@ -1,6 +1,7 @@
 #include "libpat-c/intercept/units.h"
 
 #include "libpat-c/intercept/files.h"
+#include "libpat-c/intercept/layout.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -116,8 +117,12 @@ void unit_closed(struct unit *unit)
 
 static const struct gfortran_stream *buffered_stream(const struct unit *unit, const struct gfortran_data *statement)
 {
+    if (unit->is_asynchronous)
+        return NULL;
+    if (unlikely(!LOAD(layout_is_proven)) && !layout_prove(statement, unit->is_open ? unit->fd : -1))
+        return NULL;
     const struct gfortran_unit *theirs = statement->unit;
-    if (unit->is_asynchronous || theirs == NULL || theirs->number != statement->common.unit || theirs->stream == NULL)
+    if (theirs == NULL || theirs->number != statement->common.unit || theirs->stream == NULL)
         return NULL;
     return theirs->stream->buffer != NULL ? theirs->stream : NULL;
 }
@@ -171,7 +176,7 @@ uint64_t unit_data_ended(struct unit *unit, int64_t known_bytes, bool reads)
 {
     const struct gfortran_stream *stream = LOAD(unit->stream);
     if (stream == NULL)
-        return claim_bytes(unit, reads);
+        return unit->is_asynchronous || LOAD(layout_is_proven) ? claim_bytes(unit, reads) : 0;
     if (known_bytes != UNKNOWN)
         return (uint64_t)known_bytes;
     /* Another thread's statement may be under way by now. The mark only advances, so no byte is counted twice. */

@@ -79,11 +79,18 @@ libpat_c_mpi_libpatmpi_la_SOURCES += \
 	libpat-c/store/spool_parcel.c
 
 # Not named like libraries, or ldconfig would take them for the one whose name they bear.
-MPI_STUBS = $(foreach binding,c fortran f08 blank,libpat-c/mpi/patmpi-$(binding).stub)
+MPI_STUBS = $(foreach binding,c fortran f08 blank anchor,libpat-c/mpi/patmpi-$(binding).stub)
 stubdir = $(libdir)
 stub_DATA = $(MPI_STUBS)
-libpat-c/mpi/patmpi-%.stub: libpat-c/mpi/stub.c $(MPI_CHOICE)
-	$(AM_V_CCLD)$(CC) -shared -fPIC -nostdlib -DSTUB_$* -Wl,-soname,libpatmpi.so.0 $(srcdir)/libpat-c/mpi/stub.c -o $@
+LINK_STUB = $(CC) -shared -fPIC -nostdlib $(srcdir)/libpat-c/mpi/stub.c -o $@
+libpat-c/mpi/patmpi-%.stub: libpat-c/mpi/stub.c libpat-c/mpi/patmpi-anchor.stub $(MPI_CHOICE)
+	$(AM_V_CCLD)$(LINK_STUB) -DSTUB_$* -Wl,-soname,libpatmpi.so.0 -Wl,-rpath,'$$ORIGIN' \
+	  -Wl,--no-as-needed libpat-c/mpi/patmpi-anchor.stub
+
+# gold and lld refuse a stub's call of MPI even in a serial program, unless the stub needs a library that they have not
+# seen. This empty one is that library.
+libpat-c/mpi/patmpi-anchor.stub: libpat-c/mpi/stub.c
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(LINK_STUB) -Wl,-soname,$(@F)
 
 INSTALL_EXEC_HOOKS += install-mpi-linker-script
 endif

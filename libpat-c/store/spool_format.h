@@ -52,6 +52,7 @@ enum spool_loss {
     LOSS_MPI_UNWRAPPED,
     LOSS_MPI_UNTRACKED,
     LOSS_DUMP_FAILED,
+    LOSS_UNKNOWN_GFORTRAN,
     LOSS_SLOTS = 16
 };
 

@@ -329,3 +329,47 @@ def test_fortran_that_a_c_program_loads_later(work):
 def test_it_can_be_turned_off(work, env):
     work.measure(work.write("main.f90", "program main\nprint *, 1\nend\n"), env=env)
     assert work.figures("function", "calls") == {"MAIN": 1}
+
+
+# Between the start and the end of a WRITE, it shows PAT a unit as another release of libgfortran might have it.
+OTHER_LIBGFORTRAN = """
+    #include <dlfcn.h>
+    #include <string.h>
+    static void *own, *unit[2], *stream[16];
+    void _gfortran_st_write(void **statement)
+    {
+        ((void (*)(void **))dlsym(RTLD_NEXT, __func__))(statement);
+        own = statement[35];
+        memcpy(unit, own, sizeof unit);
+        memcpy(stream, unit[1], 88);
+        unit[1] = stream;
+        statement[35] = unit;
+        CHANGE;
+    }
+    void _gfortran_st_write_done(void **statement)
+    {
+        statement[35] = own;
+        ((void (*)(void **))dlsym(RTLD_NEXT, __func__))(statement);
+    }
+"""
+LAYOUTS = {
+    "same": "statement[35] = own",
+    "no_unit": "statement[35] = 0",
+    "wild_unit": "statement[35] = (void *)4096",
+    "wild_stream": "unit[1] = (void *)4096",
+    "longer_stream": "memmove(stream + 2, stream + 1, 88)",
+    "shorter_stream": "memmove(stream + 1, stream + 2, 88)",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_unknown_libgfortran_only_loses_the_bytes(work, layout):
+    library = work.write("other.c", OTHER_LIBGFORTRAN)
+    work.run("gcc", "-shared", "-fPIC", "-D_GNU_SOURCE", f"-DCHANGE={LAYOUTS[layout]}", library, "-o", "other.so")
+    source = work.write("main.f90", "open (10, file='data')\ndo i = 1, 3\nwrite (10, '(\"abc\")')\nend do\nend")
+    done = work.run(work.build(source), env={"LD_PRELOAD": "libpat.so.0 ./other.so"})
+    is_known = layout == "same"
+    assert (work.path / "data").read_text() == 3 * "abc\n"
+    assert io_rows(work)["MAIN/WRITE", "data"] == (3, 0, 12 if is_known else 0)
+    assert done.stderr.count("does not know this version of libgfortran") == (not is_known)
+    assert ("statements lack their bytes" in work.run("pat_report").stdout) != is_known

@@ -83,7 +83,12 @@ def test_one_rank_ends_the_job(work, mpi, fate, ending):
     culprit = assert_one_cut_run(work, 3)[1]
     assert (culprit["ending"], culprit["ending_code"]) == ending
     assert facts(work.path / "exprof.prx", "ended_by") == ({1: "MPI_Abort"} if fate == "abort" else {})
-    assert ("called MPI_Abort with the code 5" in work.run("pat_report").stdout) == (fate == "abort")
+    story = {
+        "abort": "called MPI_Abort with the code 5",
+        "crash": "was ended by signal 11",
+        "stop": "ended with exit status 3 without calling MPI_Finalize",
+    }
+    assert f"node 1 {story[fate]}" in work.run("pat_report").stderr
 
 
 def kill_job(work, mpi, words, ready, number, whom):

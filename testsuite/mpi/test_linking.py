@@ -40,6 +40,19 @@ def test_a_serial_program_loads_no_mpi(work, mpi):
     assert "libmpi" not in work.run("ldd", program).stdout
 
 
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld"])
+def test_every_linker_takes_serial_and_parallel_programs(work, mpi, linker):
+    if shutil.which(f"ld.{linker}") is None:
+        pytest.skip(f"ld.{linker} is not installed")
+    serial = work.build(work.write("serial.f90", "print *, 1\nend"), f"-fuse-ld={linker}")
+    for program in serial, work.build_c('int main(void) { visit("A"); }', f"-fuse-ld={linker}", program="in_c"):
+        assert not re.search("libpatmpi|stub", work.run("readelf", "-d", program).stdout)
+        assert work.run(program).stderr == ""
+    done = work.run("pat_fc", *mpi.fc, f"-fuse-ld={linker}", work.write("hello.f90", hello("mpi_f08")))
+    assert done.stderr == mpi.run_alone(work, "./a.out").stderr == ""
+    assert work.calls()["MPI_Allreduce"] == 1
+
+
 def test_a_serial_program_that_is_linked_with_mpi_gets_no_warning(work, mpi):
     program = mpi.build_c(work, 'int main(void) { visit("A"); MPI_Initialized(&(int){0}); }')
     assert work.run(program).stderr == ""

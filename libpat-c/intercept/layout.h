@@ -1,0 +1,17 @@
+/* Whether this libgfortran's private structures are laid out as gfortran.h has them. Nobody may follow a statement's
+ * pointer to its unit before that is proven. */
+#ifndef PAT_INTERCEPT_LAYOUT_H
+#define PAT_INTERCEPT_LAYOUT_H
+
+#include "libpat-c/core/compiler.h"
+#include "libpat-c/intercept/gfortran.h"
+
+#include <stdbool.h>
+
+extern INTERNAL bool layout_is_proven;
+
+/* Try it on a READ or WRITE that has started, and note a loss if it fails. FD is the unit's descriptor, or negative if
+ * that is not known. It keeps errno. */
+bool layout_prove(const struct gfortran_data *statement, int fd);
+
+#endif
