@@ -166,7 +166,7 @@ static bool merge_pairs(struct pair_lists *lists, const struct traffic *traffic,
             continue;
         uint32_t ends[] = {pair->from - pair->from % block, pair->to - pair->to % block};
         uint32_t number = intern_add(&numbers, ends, sizeof ends);
-        if (number == lists->from.count) {
+        if (number >= lists->from.count) {
             ARRAY_PUSH(lists->from, ends[0]);
             ARRAY_PUSH(lists->to, ends[1]);
             ARRAY_PUSH(lists->messages, 0);

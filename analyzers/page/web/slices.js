@@ -127,18 +127,29 @@ export function sumEntries(entries, table, slicing, context) {
     return latest.sums.filter(Boolean).map((sum) => ({ ...sum, ...entries[sum.entry] }));
 }
 
-/** For each of ENTRIES, its value in each slice. @param {Table} table @param {Column} column @param {number[]} entries */
-export function valuesBySlice({ ends, entry, ...columns }, column, entries) {
-    const lists = entries.map(() => new Float64Array(ends.length));
-    const listOf = new Int32Array(Math.max(0, ...entries) + 1).fill(-1);
-    entries.forEach((number, list) => (listOf[number] = list));
-    const values = columns[column];
-    for (let slice = 0, row = 0; values && slice < ends.length; slice++) {
-        for (const end = ends[slice]; row < end; row++) {
-            if (entry[row] < listOf.length && listOf[entry[row]] >= 0) lists[listOf[entry[row]]][slice] = values[row];
-        }
+/** @type {WeakMap<ArrayLike<number>, Map<number, Float64Array>>} */
+const knownLists = new WeakMap();
+
+/**
+ * For each of ENTRIES, its value in each slice. The lists are kept for later calls, and must not be changed.
+ * @param {Table} table
+ * @param {Column} column
+ * @param {number[]} entries
+ */
+export function valuesBySlice(table, column, entries) {
+    const { ends, entry } = table;
+    const values = table[column];
+    if (!values) return entries.map(() => new Float64Array(ends.length));
+    const known = knownLists.get(values) ?? new Map();
+    knownLists.set(values, known);
+    /** @type {Float64Array[]} */
+    const fresh = [];
+    for (const number of entries)
+        if (!known.has(number)) known.set(number, (fresh[number] = new Float64Array(ends.length)));
+    for (let slice = 0, row = 0; fresh.length > 0 && slice < ends.length; slice++) {
+        for (const end = ends[slice]; row < end; row++) if (fresh[entry[row]]) fresh[entry[row]][slice] = values[row];
     }
-    return lists;
+    return entries.map((number) => /** @type {Float64Array} */ (known.get(number)));
 }
 
 /** @template Item @param {Item[]} items @param {(item: Item) => number} value */

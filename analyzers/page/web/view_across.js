@@ -14,7 +14,7 @@ import { registerView, Unavailable } from "pat/views.js";
 /** @typedef {import("pat/profile.js").Routine} Routine */
 /** @typedef {import("pat/profile.js").Across} Across */
 
-const MOST_IN_MENU = 300;
+const MOST_IN_MENU = 100;
 const DATA = { time: "Own time", share: "Share", inclTime: "Inclusive", calls: "Calls", samples: "Samples" };
 
 /** The chart's columns, and how to sum the section's places into them. @param {Across} across @param {Context} context */

@@ -22,6 +22,8 @@ const signed = (seconds) => `${seconds > 0 ? "+" : ""}${duration(seconds)}`;
 const growth = (before, after) =>
     before > 0 ? `${after < before ? "−" : "+"}${Math.abs((100 * (after - before)) / before).toFixed(1)}%` : "–";
 /** @param {Region} region */
+const isEstimated = ([before, after]) => before.isEstimate || after.isEstimate;
+/** @param {Region} region */
 const changeOf = ([before, after]) => after.time - before.time;
 /** @param {Region} region */
 const nameOf = ([before, after]) =>
@@ -75,11 +77,7 @@ function changeTable(regions) {
                 "change",
                 "Change",
                 (region) => Math.abs(changeOf(region)),
-                (_, region) =>
-                    marked(
-                        signed(changeOf(region)),
-                        region.some((side) => side.isEstimate),
-                    ),
+                (_, region) => marked(signed(changeOf(region)), isEstimated(region)),
             ),
             numbers(
                 "growth",
@@ -117,7 +115,7 @@ async function draw({ choice }) {
     );
     const remarks = note(
         runs.some((run) => run.threads > 1) && "Times are summed over threads; they are not wall time. ",
-        regions.some((region) => region.some((side) => side.isEstimate)) && "~ marks an estimate. ",
+        regions.some(isEstimated) && "~ marks an estimate. ",
         "The other views show the new run.",
     );
     return [
