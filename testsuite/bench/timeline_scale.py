@@ -4,6 +4,7 @@ timeline_scale.py EVENTS RANKS runs it smaller. It needs an installed PAT on the
 A redraw is one drawing of the canvas; the slowest of several degrees of zoom is judged.
 """
 
+import importlib
 import os
 import random
 import sys
@@ -19,7 +20,9 @@ sys.path += [str(TESTSUITE), str(TESTSUITE / "browser")]
 os.environ.setdefault("PAT_TEST_PREFIX", "")
 
 from chromium import Browser, what_is_missing  # noqa: E402
-from support.results import Result  # noqa: E402
+
+# The writer of the tests has no type annotations.
+Result = importlib.import_module("support.results").Result
 
 MOST_MEGABYTES, OPEN_SECONDS, REDRAW_MILLISECONDS = 20, 2, 50
 STEPS, STEP_NANOSECONDS, ZOOMS = 30, 30_000_000, 5
