@@ -1,5 +1,6 @@
 analyzers_libanalyzers_la_LIBADD += -lm
 analyzers_libanalyzers_la_SOURCES += \
+	analyzers/cmd/description.c analyzers/cmd/description.h \
 	analyzers/model/booking.c analyzers/model/booking.h \
 	analyzers/model/compare.c analyzers/model/compare.h \
 	analyzers/model/datum.c \
@@ -7,6 +8,7 @@ analyzers_libanalyzers_la_SOURCES += \
 	analyzers/model/outline.c analyzers/model/outline.h \
 	analyzers/model/playback.c analyzers/model/playback.h \
 	analyzers/model/played_messages.c analyzers/model/played_messages.h \
+	analyzers/model/played_toggles.c analyzers/model/played_toggles.h \
 	analyzers/model/ranks.c analyzers/model/ranks.h \
 	analyzers/model/recorded.c analyzers/model/recorded.h \
 	analyzers/model/replay.c analyzers/model/replay.h \

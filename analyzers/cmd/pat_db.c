@@ -1,3 +1,4 @@
+#include "analyzers/cmd/description.h"
 #include "analyzers/cmd/open_run.h"
 #include "analyzers/repository/listings.h"
 #include "analyzers/repository/shelving.h"
@@ -21,6 +22,7 @@ enum {
     OPTION_VERSION,
     OPTION_EXPERIMENT,
     OPTION_LOGS,
+    OPTION_DESCRIPTION,
     OPTION_DATABASE,
     OPTION_HOST,
     OPTION_PORT,
@@ -37,6 +39,7 @@ static const struct option_spec options[] = {
     {OPTION_VERSION, "-ver", OPTION_VALUE, "NAME", "its version"},
     {OPTION_EXPERIMENT, "-exp", OPTION_VALUE, "NAME", "the experiment"},
     {OPTION_LOGS, "-dprof", OPTION_VALUE, "DIR", "store the run in this folder, such as its sisprofile.*.log"},
+    {OPTION_DESCRIPTION, "-df", OPTION_VALUE, "RIF", "name the probes of such logs after the regions of this RIF"},
     {OPTION_LIST, "--list", OPTION_FLAG, NULL, "list the stored runs, or those that -app, -ver and -exp choose"},
     {OPTION_HISTORY, "--history", OPTION_VALUE, "REGION", "show a region's calls and times in each of those runs"},
     {OPTION_TREE, "--tree", OPTION_VALUE, "RUN", "show the call tree of the run with this number"},
@@ -62,7 +65,7 @@ static const struct command_spec command = {
 
 struct request {
     int task;
-    const char *region;
+    const char *region, *description;
     long long run;
     bool as_csv;
     struct shelf shelf;
@@ -117,6 +120,9 @@ static void take_option(struct request *request, int option, const struct option
     case OPTION_LOGS:
     case OPTIONS_OPERAND:
         ARRAY_PUSH(request->files, parser->value);
+        break;
+    case OPTION_DESCRIPTION:
+        request->description = parser->value;
         break;
     case OPTION_DATABASE:
         request->address.name = strstr(parser->value, "://") ? taken_out_of_sight(parser->value) : parser->value;
@@ -181,7 +187,7 @@ static bool store(struct database *database, const struct request *request)
         die("out of memory");
     for (size_t i = 0; i < request->files.count && database_is_sound(database); i++) {
         struct model model = {0};
-        if (open_run(&model, NULL, request->files.items[i]))
+        if (open_run(&model, NULL, request->files.items[i]) && describe_probes(&model, request->description))
             store_model(database, &model, request->shelf, stream);
         else
             database_fail(database, "nothing was stored");

@@ -1,3 +1,4 @@
+#include "analyzers/cmd/description.h"
 #include "analyzers/cmd/open_run.h"
 #include "analyzers/cmd/report_request.h"
 #include "analyzers/cmd/scalea.h"
@@ -13,14 +14,33 @@
 static bool open_window(struct model *model, const struct request *request, const char *file, struct window *window)
 {
     *window = WHOLE_RUN;
-    if (!open_run(model, NULL, file) || !scalea_describe(model, request->description))
+    if (!open_run(model, NULL, file) || !describe_probes(model, request->description))
         return false;
     if (!request->is_text || request->view == VIEW_DIFFERENCE || request->view == VIEW_SCALING)
         warn_of_losses(model);
     if (!request->from.is_given && !request->to.is_given)
         return true;
+    bool wants_toggles = query_has_key(&request->query, KEY_TOGGLE);
     return window_between(model, request->from, request->to, window) &&
-           ((request->format->traits & FORMAT_EVENTS) != 0 || model_replay(model, &request->ranks, *window));
+           ((request->format->traits & FORMAT_EVENTS) != 0 ||
+            model_replay(model, &request->ranks, *window, wants_toggles));
+}
+
+/* The paths of a run that is timed by its samples and of one that has measured times, as far as there are such. */
+struct timings {
+    const char *sampled, *measured;
+};
+
+#define MIXED_TIMINGS "%s has only samples of processor time, and %s has measured times"
+
+/* True once there are both. */
+static bool add_timing(struct timings *timings, const struct model *model, const char *path)
+{
+    if (model->is_timed_by_samples)
+        timings->sampled = path;
+    else if (model->is_instrumented)
+        timings->measured = path;
+    return timings->sampled != NULL && timings->measured != NULL;
 }
 
 static bool open_sum(struct model *sum, const struct request *request, struct window *window)
@@ -28,9 +48,13 @@ static bool open_sum(struct model *sum, const struct request *request, struct wi
     if (request->files.count == 1)
         return open_window(sum, request, request->files.items[0], window);
     bool done = true;
+    struct timings timings = {0};
     for (size_t i = 0; i < request->files.count && done; i++) {
         struct model part = {0};
         done = open_window(&part, request, request->files.items[i], window);
+        if (done && add_timing(&timings, &part, request->files.items[i]))
+            done = report_error(MIXED_TIMINGS ", so they have no sum; report on each by itself", timings.sampled,
+                                timings.measured);
         if (done)
             model_add(sum, &part);
         model_free(&part);
@@ -149,6 +173,17 @@ static bool differ_in_size(const struct comparison *comparison)
                         counted(least, "thread").text);
 }
 
+static void warn_of_mixed_timings(const struct comparison *comparison)
+{
+    struct timings timings = {0};
+    bool are_mixed = false;
+    for (size_t i = 0; i < comparison->run_count; i++)
+        are_mixed = add_timing(&timings, comparison->runs[i].model, comparison->runs[i].model->path);
+    if (are_mixed)
+        report_warning(MIXED_TIMINGS ", so only their wall times compare; build both in the same way", timings.sampled,
+                       timings.measured);
+}
+
 static bool compare(const struct request *request, struct compared_run *runs)
 {
     bool is_difference = request->view == VIEW_DIFFERENCE;
@@ -158,6 +193,7 @@ static bool compare(const struct request *request, struct compared_run *runs)
                                     .is_weak = request->is_weak};
     if (request->query.datum_count > 0)
         comparison.datum = request->query.data[0].kind;
+    warn_of_mixed_timings(&comparison);
     compare_runs(&comparison, is_difference ? COMPARE_SUMS : COMPARE_SLOWEST);
     bool done = (is_difference || differ_in_size(&comparison)) && write_comparison(request, &comparison) &&
                 (request->fail_above < 0 || stays_within(&comparison, request->fail_above));

@@ -13,9 +13,6 @@ char *scalea_logs_in(const char *folder);
 /* Take the file that may follow -toxml from PARSER; NULL stands for standard output. */
 const char *scalea_xml_file(struct option_parser *parser);
 
-/* Give MODEL's probes the names and places that the RIF at PATH has for their ids, for -df. PATH may be NULL. */
-bool scalea_describe(struct model *model, const char *path);
-
 /* Write the logs of the run at PATH where and how it asked for them. */
 bool scalea_write_due_logs(const char *path);
 

@@ -44,6 +44,7 @@ void playback_free(struct playback *playback)
 {
     ARRAY_FREE(playback->made.profile);
     ARRAY_FREE(playback->made.messages);
+    ARRAY_FREE(playback->made.toggles);
     free(playback->of_path);
     ARRAY_FREE(playback->listed);
     ARRAY_FREE(playback->stack);

@@ -16,7 +16,7 @@ struct played_path {
 struct playback {
     const struct model *model;
     struct window window;
-    struct run made;             /* only its profile and messages */
+    struct run made;             /* only its profile, messages and toggles */
     struct played_path *of_path; /* and one more, for outside all regions */
     ARRAY(uint32_t) listed, stack;
     struct played_messages messages;

@@ -92,9 +92,7 @@ static bool check_key(const struct model *model, const struct key *key)
         return report_missing(model, key->spelling, NO_ARGUMENTS);
     if (key->kind == KEY_PARTNER)
         return check_messages(model, key->spelling);
-    if (key->kind == KEY_TOGGLE && !window_is_whole(model->window))
-        return report_missing(model, key->spelling, NO_TIMES);
-    if (key->kind == KEY_TOGGLE && model->run.toggles.count == 0)
+    if (key->kind == KEY_TOGGLE && model->run.toggles.count == 0 && window_is_whole(model->window))
         report_note("%s has no toggles; set one up with KEPTGI, and call KEPTOG before and after the code to be timed",
                     model->path);
     if (key->kind == KEY_LINE && !model_has_samples(model))

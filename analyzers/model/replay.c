@@ -1,6 +1,7 @@
 #include "analyzers/model/replay.h"
 
 #include "analyzers/model/playback.h"
+#include "analyzers/model/played_toggles.h"
 #include "libpat-c/store/trace.h"
 #include "rif/base/message.h"
 #include "rif/base/progress.h"
@@ -43,6 +44,13 @@ bool window_between(const struct model *model, struct moment from, struct moment
     return window->from < window->to || report_error("the window is empty; --from must come before --to");
 }
 
+static struct window within_life(const struct model *model, const struct model_thread *thread, struct window window)
+{
+    const struct run_process *process = model_process(model, thread);
+    double end = fmax((start_of(model, process) + process->elapsed) * 1e9, 0);
+    return (struct window){window.from, end < (double)window.to ? (int64_t)end : window.to};
+}
+
 static void narrow_wall_times(struct model *model, struct window window)
 {
     ARRAY_FOR(process, model->run.processes) {
@@ -58,10 +66,12 @@ static void take_tables(struct model *model, struct playback *playback, struct w
     struct run *run = &model->run;
     ARRAY_FREE(run->profile);
     ARRAY_FREE(run->messages);
+    ARRAY_FREE(run->toggles);
+    run->toggles = playback->made.toggles;
     run->profile = playback->made.profile;
     run->messages = playback->made.messages;
     playback->made = (struct run){0};
-    run->samples.count = run->counts.count = run->io.count = run->toggles.count = 0;
+    run->samples.count = run->counts.count = run->io.count = 0;
     narrow_wall_times(model, window);
     model->window = window;
     model_index(model);
@@ -74,7 +84,7 @@ static int compare_rows(const void *left, const void *right)
     return (one > other) - (one < other);
 }
 
-bool model_replay(struct model *model, const struct rank_list *ranks, struct window window)
+bool model_replay(struct model *model, const struct rank_list *ranks, struct window window, bool with_toggles)
 {
     if (!trace_has_regions(&model->run))
         return report_error("%s is no trace, so it has no windows of time; run again with EXPROF_SWITCHES=xce",
@@ -91,6 +101,8 @@ bool model_replay(struct model *model, const struct rank_list *ranks, struct win
         double overhead = 0;
         if (rank_list_has(ranks, threads[i].pe))
             is_sound = playback_thread(&playback, &threads[i], &overhead);
+        if (rank_list_has(ranks, threads[i].pe) && with_toggles && is_sound)
+            is_sound = toggles_play(&playback.made, model, &threads[i], within_life(model, &threads[i], window));
         model->run.threads.items[threads[i].row].overhead = overhead;
     }
     progress_clear();

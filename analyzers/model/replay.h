@@ -17,7 +17,8 @@ bool moment_parse(struct moment *moment, const char *text);
 bool window_between(const struct model *model, struct moment from, struct moment to, struct window *window);
 
 /* Replace MODEL's profile, messages and wall times with those that RANKS had within WINDOW, and drop the tables that
- * have no times. Its scopes go stale. False: it is no trace, or a damaged one, and an error was reported. */
-bool model_replay(struct model *model, const struct rank_list *ranks, struct window window);
+ * have no times; the toggles too, unless WITH_TOGGLES. Its scopes go stale. False: it is no trace, or a damaged one,
+ * and an error was reported. */
+bool model_replay(struct model *model, const struct rank_list *ranks, struct window window, bool with_toggles);
 
 #endif

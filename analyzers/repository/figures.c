@@ -48,6 +48,20 @@ static uint32_t path_id(struct storing *storing, const struct pivot *tree, const
     return intern_add(&storing->nodes, &node, sizeof node);
 }
 
+/* A routine that only the samples saw is named as its region would be, so that a history finds it in both. */
+static struct run_region region_at(const struct run *run, const struct site *site, const char *label)
+{
+    if (site->region != RUN_NONE)
+        return run->regions.items[site->region];
+    struct run_region region = {.name = label, .module = "", .host = "", .file = site_file(run, site)};
+    const struct run_location *place = site->location != RUN_NONE ? &run->locations.items[site->location] : NULL;
+    if (place != NULL && *place->function != '\0') {
+        region.name = place->function;
+        region.module = place->module;
+    }
+    return region;
+}
+
 static void store_regions(struct storing *storing)
 {
     const struct run *run = &storing->model->run;
@@ -57,9 +71,7 @@ static void store_regions(struct storing *storing)
     ARRAY_FOR(row, pivot.rows) {
         const char *label = pivot_name(&pivot, row, 0);
         const struct site *site = pivot_site(&pivot, row);
-        struct run_region region = {.name = label, .module = "", .host = "", .file = site_file(run, site)};
-        if (site->region != RUN_NONE)
-            region = run->regions.items[site->region];
+        struct run_region region = region_at(run, site, label);
         database_add_row(storing->database,
                          VALUES(storing->run, SQL_INTEGER(region_id(storing, label)), SQL_TEXT(label),
                                 SQL_TEXT(region.name), SQL_TEXT(region.module), SQL_TEXT(region.host),

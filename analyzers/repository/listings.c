@@ -9,11 +9,12 @@ struct heading {
     const char *word; /* in CSV */
     const char *title;
     enum alignment alignment;
+    bool may_drop; /* on a narrow terminal */
 };
 
 /* Cells on their way to a table or to CSV. */
 struct listing {
-    bool is_csv;
+    bool is_csv, has_sampled_times;
     size_t width, cell_count;
     struct table table;
 };
@@ -30,12 +31,15 @@ static void add_text(struct listing *listing, const char *text)
 
 static struct listing start_listing(const struct heading *headings, size_t count, bool is_csv)
 {
-    struct listing listing = {.is_csv = is_csv, .width = count};
+    struct listing listing = {.is_csv = is_csv, .width = count, .table.width = terminal_width(stdout)};
     for (const struct heading *heading = headings; heading < headings + count; heading++) {
-        if (is_csv)
+        if (is_csv) {
             add_text(&listing, heading->word);
-        else
-            table_column(&listing.table, heading->title, heading->alignment);
+            continue;
+        }
+        table_column(&listing.table, heading->title, heading->alignment);
+        if (heading->may_drop)
+            table_may_drop_column(&listing.table);
     }
     return listing;
 }
@@ -43,7 +47,6 @@ static struct listing start_listing(const struct heading *headings, size_t count
 static void add_seconds(struct listing *listing, double seconds, bool is_estimated)
 {
     char text[64];
-    listing->table.has_estimates |= is_estimated;
     snprintf(text, sizeof text, "%s%.*f", is_estimated && !listing->is_csv ? "~" : "", listing->is_csv ? 9 : 6,
              seconds);
     add_text(listing, text);
@@ -52,18 +55,24 @@ static void add_seconds(struct listing *listing, double seconds, bool is_estimat
 static void add_figures(struct listing *listing, const struct answer *figures, size_t row)
 {
     int64_t estimated = answer_integer(figures, row, FIGURE_ESTIMATED);
-    add_text(listing, answer_text(figures, row, FIGURE_CALLS));
+    const char *calls = answer_text(figures, row, FIGURE_CALLS);
+    bool is_counted = *calls != '\0';
+    listing->table.has_estimates |= estimated != 0 && is_counted;
+    listing->has_sampled_times |= estimated != 0 && !is_counted;
+    add_text(listing, is_counted || listing->is_csv ? calls : "-");
     add_seconds(listing, answer_real(figures, row, FIGURE_TIME), estimated & 1);
     add_seconds(listing, answer_real(figures, row, FIGURE_INCL_TIME), estimated & 2);
 }
 
 /* clang-format off */
 #define RUN_HEADINGS \
-    {"run", "Run", ALIGN_RIGHT}, {"application", "Application", ALIGN_LEFT}, {"version", "Version", ALIGN_LEFT}, \
-    {"experiment", "Experiment", ALIGN_LEFT}, {"started", "Started", ALIGN_LEFT}, {"ranks", "Ranks", ALIGN_RIGHT}, \
-    {"threads", "Threads", ALIGN_RIGHT}
+    {"run", "Run", ALIGN_RIGHT, false}, {"application", "Application", ALIGN_LEFT, false}, \
+    {"version", "Version", ALIGN_LEFT, false}, {"experiment", "Experiment", ALIGN_LEFT, false}, \
+    {"started", "Started", ALIGN_LEFT, true}, {"ranks", "Ranks", ALIGN_RIGHT, true}, \
+    {"threads", "Threads", ALIGN_RIGHT, true}
 #define FIGURE_HEADINGS \
-    {"calls", "# calls", ALIGN_RIGHT}, {"time", "Time (s)", ALIGN_RIGHT}, {"incl_time", "Incl. (s)", ALIGN_RIGHT}
+    {"calls", "# calls", ALIGN_RIGHT, false}, {"time", "Time (s)", ALIGN_RIGHT, false}, \
+    {"incl_time", "Incl. (s)", ALIGN_RIGHT, false}
 /* clang-format on */
 
 static void add_run(struct listing *listing, const struct answer *runs, size_t row)
@@ -86,12 +95,14 @@ static void finish_listing(struct listing *listing, bool has_sums)
         puts("\nTimes are summed over a run's ranks and threads.");
     if (has_estimates)
         print_estimate_note(stdout);
+    if (listing->has_sampled_times)
+        print_processor_time_note(stdout);
 }
 
 void list_runs(struct database *database, struct shelf filter, bool as_csv)
 {
     static const struct heading headings[] = {
-        RUN_HEADINGS, {"elapsed", "Wall (s)", ALIGN_RIGHT}, {"state", "State", ALIGN_LEFT}};
+        RUN_HEADINGS, {"elapsed", "Wall (s)", ALIGN_RIGHT, false}, {"state", "State", ALIGN_LEFT, false}};
     struct answer runs = {0};
     if (catalogue_runs(database, filter, &runs)) {
         struct listing listing = start_listing(headings, COUNT_OF(headings), as_csv);
@@ -108,8 +119,10 @@ void list_runs(struct database *database, struct shelf filter, bool as_csv)
 static void print_history(struct database *database, const struct answer *runs, const struct history *history,
                           bool as_csv)
 {
-    static const struct heading headings[] = {
-        RUN_HEADINGS, {"function", "Region", ALIGN_LEFT}, FIGURE_HEADINGS, {"state", "State", ALIGN_LEFT}};
+    static const struct heading headings[] = {RUN_HEADINGS,
+                                              {"function", "Region", ALIGN_LEFT, false},
+                                              FIGURE_HEADINGS,
+                                              {"state", "State", ALIGN_LEFT, false}};
     struct listing listing = start_listing(headings, COUNT_OF(headings), as_csv);
     ARRAY_FOR(sighting, history->sightings) {
         struct answer figures = {0};
@@ -140,7 +153,7 @@ void list_history(struct database *database, struct shelf filter, const char *re
 
 static void print_tree(const struct answer *paths, bool as_csv)
 {
-    static const struct heading headings[] = {{"calltree", "Call tree", ALIGN_LEFT}, FIGURE_HEADINGS};
+    static const struct heading headings[] = {{"calltree", "Call tree", ALIGN_LEFT, false}, FIGURE_HEADINGS};
     struct listing listing = start_listing(headings, COUNT_OF(headings), as_csv);
     struct text path = {0};
     ARRAY(size_t) starts = {0}; /* of the names on the path, and of one more */

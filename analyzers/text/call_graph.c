@@ -168,7 +168,7 @@ static void print_graph(const struct report *report, struct graph *graph)
 
 bool print_call_graph(const struct report *report)
 {
-    struct graph graph = {0};
+    struct graph graph = {.table.width = terminal_width(report->out)};
     build_graph(&graph, report);
     bool is_known = report->subject == NULL || knows_subject(report, &graph.routines);
     if (is_known)

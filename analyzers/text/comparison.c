@@ -118,7 +118,7 @@ static bool print_changes(FILE *out, const struct comparison *comparison, enum c
 {
     static const char *const headings[] = {"Slower", "Faster", "New", "Gone"};
     static const char *const titles[] = {"Change (s)", "Percent", "Old (s)", "New (s)", "# calls"};
-    struct table table = {0};
+    struct table table = {.width = terminal_width(out)};
     size_t shown = 0;
     size_t hidden = 0;
     double least = threshold < 0 && change <= CHANGE_FASTER ? LEAST_CHANGE_PERCENT : threshold;
@@ -177,7 +177,7 @@ static void add_gain(struct table *table, const struct comparison *comparison, s
 static void print_sizes(FILE *out, const struct comparison *comparison)
 {
     static const char *const titles[] = {"Ranks", "Threads", "Wall time (s)", "Speed-up", "Efficiency"};
-    struct table table = {0};
+    struct table table = {.width = terminal_width(out)};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         table_column(&table, titles[i], ALIGN_RIGHT);
     table_column(&table, "Run", ALIGN_LEFT);
@@ -219,7 +219,7 @@ void print_scaling(FILE *out, const struct comparison *comparison, double thresh
     print_wrapped(out, "",
                   "%s scaling of each region's %s, on its slowest thread:", comparison->is_weak ? "Weak" : "Strong",
                   comparison->datum == DATUM_TIME ? "own time" : "inclusive time");
-    struct table table = {0};
+    struct table table = {.width = terminal_width(out)};
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         table_column(&table, titles[i], ALIGN_RIGHT);
     table_column(&table, "Region", ALIGN_LEFT);

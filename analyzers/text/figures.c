@@ -94,13 +94,19 @@ void print_estimate_note(FILE *out)
     print_wrapped(out, "  ", "Run with PAT_RT_EXACT=1 to time every call.");
 }
 
-void print_sampled_note(FILE *out, const struct model *model)
+void print_processor_time_note(FILE *out)
 {
     fputc('\n', out);
+    print_wrapped(out, "~ ", "Processor time, told from samples: the program entered no instrumented code.");
+    print_wrapped(out, "  ", "Build it with FC=pat_fc for counts of calls and measured times.");
+}
+
+void print_sampled_note(FILE *out, const struct model *model)
+{
     if (model->is_timed_by_samples) {
-        print_wrapped(out, "~ ", "Processor time, told from samples: the program entered no instrumented code.");
-        print_wrapped(out, "  ", "Build it with FC=pat_fc for counts of calls and measured times.");
+        print_processor_time_note(out);
     } else {
+        fputc('\n', out);
         print_wrapped(out, "~ ", "A region's time is shared among its lines by their samples.");
         print_wrapped(out, "  ", "Its calls stand at its first line; time in libraries or asleep has no line.");
     }

@@ -255,7 +255,8 @@ static void add_rows(struct printer *printer)
 
 void print_pivot_table(FILE *out, const struct pivot *pivot)
 {
-    struct printer printer = {.query = &pivot->query, .interval_after = place_interval(pivot)};
+    struct printer printer = {
+        .table.width = terminal_width(out), .query = &pivot->query, .interval_after = place_interval(pivot)};
     outline_build(&printer.outline, pivot);
     add_columns(&printer, pivot);
     add_rows(&printer);

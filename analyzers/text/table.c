@@ -35,6 +35,8 @@ void table_text(struct table *table, const char *text)
     cell.width = add_printable(&table->text, text);
     cell.length = table->text.length - cell.start;
     ARRAY_PUSH(table->cells, cell);
+    if (strspn(text, " ") > column->indent && !column->may_cut)
+        column->indent = strspn(text, " ");
     if (cell.width > column->width && (cell.width <= WIDEST_COLUMN || table->width > 0 || column->most > 0))
         column->width = column->most > 0 && cell.width > column->most ? column->most : cell.width;
 }
@@ -71,12 +73,17 @@ static size_t excess_width(const struct table *table)
     return width > table->width + GAP ? width - table->width - GAP : 0;
 }
 
+static size_t spare_width(const struct table_column *column)
+{
+    size_t least = column->indent + NARROWEST_COLUMN;
+    return column->alignment == ALIGN_LEFT && !column->is_dropped && column->width > least ? column->width - least : 0;
+}
+
 static struct table_column *widest_text(const struct table *table, bool must_be_cut)
 {
     struct table_column *widest = NULL;
     ARRAY_FOR(column, table->columns) {
-        if (column->alignment == ALIGN_LEFT && !column->is_dropped && (column->may_cut || !must_be_cut) &&
-            column->width > (widest != NULL ? widest->width : NARROWEST_COLUMN))
+        if (spare_width(column) > (widest != NULL ? spare_width(widest) : 0) && (column->may_cut || !must_be_cut))
             widest = column;
     }
     return widest;
@@ -88,13 +95,17 @@ static void narrow_texts(struct table *table, bool must_be_cut)
         column->most = --column->width;
 }
 
-/* Figures are never shortened, so a very narrow terminal may still be overrun. */
+/* Figures are never shortened, so a terminal may still be overrun; names then stay whole, since nothing is gained. */
 static void fit(struct table *table)
 {
     narrow_texts(table, true);
     for (struct table_column *column = &ARRAY_LAST(table->columns); column > table->columns.items; column--)
         column->is_dropped = (column->may_drop || column->may_cut) && excess_width(table) > 0;
-    narrow_texts(table, false);
+    size_t spare = 0;
+    ARRAY_FOR(column, table->columns)
+        spare += spare_width(column);
+    if (spare >= excess_width(table))
+        narrow_texts(table, false);
 }
 
 /* A name loses its middle, since names often differ only at their ends. Returns the columns that were added. */
@@ -103,7 +114,7 @@ static size_t add_shortened(struct text *line, const char *bytes, const struct t
 {
     char *text = xmemdup0(bytes, cell->length);
     size_t room = column->width - strlen(ELLIPSIS);
-    size_t head = column->may_cut ? room : room / 2;
+    size_t head = column->may_cut ? room : (room + strspn(text, " ")) / 2;
     text_add(line, text, printable_prefix(text, &head));
     text_add_string(line, ELLIPSIS);
     size_t skipped = cell->width - (room - head) + 1;

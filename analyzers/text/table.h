@@ -13,7 +13,8 @@ enum alignment {
 struct table_column {
     enum alignment alignment;
     size_t width;
-    size_t most; /* of its width; 0 for no limit */
+    size_t most;   /* of its width; 0 for no limit */
+    size_t indent; /* of the cell that starts with most blanks */
     bool may_drop, may_cut;
     bool is_dropped;
 };

@@ -42,6 +42,22 @@ def test_the_default_report_fits_the_terminal(work, width):
     assert "\nA_LO" in text and "AME7 " in text and text.count("--option") == 12
 
 
+def test_the_other_reports_fit_the_terminal(work):
+    name = "A_" + "LONG_" * 20 + "NAME7"
+    deep = "MAIN/" + "/".join(f"L{depth}" for depth in range(10))
+    for file, threads in (("a.prx", 1), ("b.prx", 2)):
+        run = Result()
+        for thread in range(threads):
+            run.add(f"{deep}/{name}", 1, 1.0 + thread, thread=thread)
+        run.write(work.path / file)
+    for view in ("-b ct", "-b function,callers", "--call-graph", "--diff a.prx", "--scaling a.prx"):
+        text = work.run("pat_report", *view.split(), "b.prx", env={"COLUMNS": "80"}).stdout
+        assert max(map(len, text.splitlines())) == 80 and " A_LO" in text and "AME7" in text and name not in text
+        assert name in work.run("pat_report", *view.split(), "b.prx").stdout
+    too_wide = ("-d", "time,incl_time,min,avg,max,imb_time,imb_time%,calls")
+    assert name in work.run("pat_report", *too_wide, "b.prx", env={"COLUMNS": "80"}).stdout
+
+
 def test_imbalance_over_threads(work):
     run = Result().add("MAIN", 1, 5.0).add("MAIN/P", 1, 1.0).add("MAIN/P", 1, 3.0, thread=1)
     run.write(work.path / "exprof.prx")

@@ -97,6 +97,45 @@ def test_a_stored_run_has_the_figures_of_pat_report(db):
     assert db.sql(by_thread) == [["0", "4"], ["1", "1"]]
 
 
+def test_a_routine_is_followed_into_a_run_that_has_only_samples(db):
+    source = """
+        module grid
+        contains
+          subroutine solve()
+            real :: now = 0
+            real(8), volatile :: x = 1
+            do while (now < 0.15)
+              do i = 1, 100000
+                x = x + 1
+              end do
+              call cpu_time(now)
+            end do
+          end
+        end
+        program sim
+          use grid
+          call solve()
+        end
+        """
+    db.work.write("sim.f90", source)
+    db.work.run(db.work.build("sim.f90", "-g"))
+    db.run("-app", "sim")
+    db.work.run("gfortran", "-g", "sim.f90", "-o", "plain", "-Wl,--no-as-needed", "-lpatf", "-lpat")
+    db.work.run("./plain")
+    db.run("-app", "sim")
+    assert [(row["run"], row["calls"]) for row in db.rows("--history", "solve")] == [("1", "1"), ("2", "")]
+    text = db.run("--history", "grid::solve", env={"PGPASSWORD": PASSWORD, "COLUMNS": "100"}).stdout
+    assert "told from samples" in text and "PAT_RT_EXACT" not in text and max(map(len, text.splitlines())) <= 100
+
+
+def test_logs_are_stored_under_the_names_of_a_description(db):
+    small_run().write(db.work.path / "exprof.prx")
+    db.work.run("pat_report", "-f", "sis", "-o", "logs")
+    assert "nothing was stored" in db.run("-dprof", "logs", "-df", "gone", status=1).stderr
+    db.run("-dprof", "logs", "-df", "logs/sisprofile.rif")
+    assert [row["calls"] for row in db.rows("--history", "DOT")] == ["305"]
+
+
 def test_runs_are_filed_and_chosen(db):
     shelves = [("sim", "1", "small"), ("sim", "2", "small"), ("other", "1", "small"), ("sim", "2", "large")]
     for day, (application, version, experiment) in enumerate(shelves):

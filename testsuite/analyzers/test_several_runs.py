@@ -27,6 +27,14 @@ def test_runs_are_summed_or_side_by_side(work):
     assert "Wall time" not in text and "DOT  " in text and "@" not in text
 
 
+def test_sampled_and_measured_times_are_not_mixed_silently(work):
+    small_run().write(work.path / "measured.prx")
+    Result().sample(None, 50, function="SOLVE").write(work.path / "sampled.prx")
+    assert work.figures("function", "time", "sampled.prx", "sampled.prx") == dict(SOLVE=1.0)
+    assert "no sum" in work.run("pat_report", "-b", "run", "sampled.prx", "measured.prx", status=1).stderr
+    assert "only their wall times" in work.run("pat_report", "--diff", "measured.prx", "sampled.prx").stderr
+
+
 def version(file, start, stop, *regions):
     """SOLVE, with numbered regions in it: (word, kind, first line, last line, calls, time)."""
     run = Result().region("SOLVE", file=file, line_start=start, line_stop=stop).add("MAIN", 1, 1.0)

@@ -28,11 +28,23 @@ def test_a_window_cuts_calls_and_takes_out_the_probes(work):
         ("--from 5", 1, "ended after 0.100000 s"),
         ("--from 20ms --to 10ms", 1, "must come before"),
         ("--to 1 -d samples", 1, "leave out --from"),
-        ("--to 1 -b toggle", 1, "leave out --from"),
         ("--to soon", 2, "such as 1.5"),
         ("--to 101%", 2, "such as 1.5"),
     ]:
         assert words in work.run("pat_report", *options.split(), status=status).stderr
+
+
+def test_toggles_are_cut_like_calls(work):
+    run = Result(elapsed=0.1).toggle("long", [0.095]).toggle("twins", [0.03, 0.03]).toggle("early", [0.001])
+    run.events(at(0, "enter", "MAIN"), at(1, "on", "early"), at(2, "off", "early"), at(5, "on", "long"))
+    run.events(at(10, "on", "twins"), at(30, "on", "twins"), at(40, "off", "twins"), at(60, "off", "twins"))
+    run.events(at(75, "leave")).write(work.path / "exprof.prx")
+    window = ("--from", "20ms", "--to", "50ms")
+    assert work.figures("toggle", "time", *window) == dict(long=0.03, twins=0.04)
+    assert work.figures("toggle", "calls", *window) == dict(long=0, twins=1)
+    assert work.figures("toggle", "time", "--from", "70ms", "--to", "1") == dict(long=0.03)
+    run.events(at(80, "pause")).write(work.path / "exprof.prx")
+    assert "was paused" in work.run("pat_report", "-b", "toggle", "--from", "70ms", status=1).stderr
 
 
 def test_a_nonblocking_receive_counts_where_it_was_posted(work):
