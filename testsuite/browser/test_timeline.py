@@ -29,12 +29,12 @@ def details(browser, share, line):
     return " ".join(browser.text("#tooltip").split())
 
 
-def window(browser, before):
-    """The URL lags behind a zoom."""
+def await_window(browser, *wanted):
+    """The URL lags behind a zoom, and may show the steps on the way."""
     deadline = time.monotonic() + 60
-    while browser.state().get("from") == before and time.monotonic() < deadline:
+    while (found := [float(browser.state().get(key, 0)) for key in ("from", "to")]) != pytest.approx(wanted, abs=0.002):
+        assert time.monotonic() < deadline, found
         time.sleep(0.05)
-    return [float(browser.state()[key]) for key in ("from", "to")]
 
 
 @pytest.fixture
@@ -68,11 +68,11 @@ def test_zoom_pan_and_measure(traced, browser):
     show(traced, browser)
     browser.call("focus", "#timeline")
     browser.press("+", "ArrowRight")
-    assert window(browser, None) == pytest.approx([0.3, 0.8])
+    await_window(browser, 0.3, 0.8)
     show(traced, browser, state="from=0.2&to=0.6")
     browser.call("mouse.move", *point(browser, 0.5, 0))
     browser.call("mouse.wheel", 0, -240)
-    assert window(browser, "0.2") == pytest.approx([0.3, 0.5], abs=0.002)
+    await_window(browser, 0.3, 0.5)
     for line in (-1, 0):
         show(traced, browser, state="from=0.2&to=0.6")
         browser.call("mouse.move", *point(browser, 0.5, line))
@@ -81,7 +81,7 @@ def test_zoom_pan_and_measure(traced, browser):
         browser.call("mouse.up")
         if line < 0:
             assert float(browser.text("#timeline-measure").split(" ms between")[0]) == pytest.approx(100, abs=1)
-    assert window(browser, "0.2") == pytest.approx([0.3, 0.7], abs=0.002)
+    await_window(browser, 0.3, 0.7)
 
 
 def test_a_window_knows_what_began_before_it(traced, browser):
