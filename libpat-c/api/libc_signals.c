@@ -1,6 +1,7 @@
 /* The functions of libc through which the program would otherwise notice, or bypass, PAT's signal handlers. */
 #include "libpat-c/core/signals.h"
 #include "libpat-c/sample/claim.h"
+#include "libpat-c/sample/shield.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -72,8 +73,12 @@ EXPORTED int sigaction(int number, const struct sigaction *restrict action, stru
     if (claim_answers_action(number, action, before))
         return 0;
     int result = next_sigaction(number, action, before);
-    if (result == 0 && before != NULL)
+    if (result == 0 && before != NULL) {
+        shield_disguise(number, before);
         signals_disguise(number, before);
+    }
+    if (result == 0 && action != NULL)
+        shield_new_action(number);
     return result;
 }
 
@@ -95,6 +100,7 @@ EXPORTED int sigaltstack(const stack_t *restrict stack, stack_t *restrict before
     if (stack != NULL && !(stack->ss_flags & SS_DISABLE)) {
         signals_expect_stack(stack->ss_size);
         claim_review_stack();
+        shield_all_actions();
     }
     return next_sigaltstack(stack, before);
 }

@@ -50,6 +50,11 @@ bool claim_signal(signal_handler *handler, void (*silence)(void))
     return claimed;
 }
 
+bool claim_is_held(void)
+{
+    return LOAD(claimed);
+}
+
 static void seem_blocked(bool blocked)
 {
     seems_blocked = blocked;

@@ -136,6 +136,27 @@ def test_a_small_signal_stack_is_not_overrun(work, size):
     assert tally(work, "path")["MAIN"] > 3
 
 
+@pytest.mark.parametrize("stack_first", [0, 1])
+def test_no_sample_lands_on_a_handler_that_fills_its_stack(work, stack_first):
+    text = """
+        #include <sys/mman.h>
+        static void fill(int number) { volatile char room[4000]; room[0] = 1; burn(0.08); heard += room[0]; }
+        int main(void) {
+            char *pages = mmap(NULL, 1 << 17, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            stack_t stack = {.ss_sp = pages + (1 << 16), .ss_size = 8192};
+            struct sigaction action = {.sa_handler = fill, .sa_flags = SA_ONSTACK};
+            CHECK(mprotect(stack.ss_sp, 1 << 16, PROT_READ | PROT_WRITE) == 0);
+            burn(0.001);
+            if (STACK_FIRST) sigaltstack(&stack, NULL);
+            sigaction(SIGUSR1, &action, NULL);
+            if (!STACK_FIRST) sigaltstack(&stack, NULL);
+            raise(SIGUSR1);
+            CHECK(heard == 1 && sigaction(SIGUSR1, NULL, &action) == 0 && !sigismember(&action.sa_mask, SIGURG));
+        }
+        """
+    assert run(work, text, {}, f"-DSTACK_FIRST={stack_first}").stderr == ""
+
+
 def test_writing_a_trace_leaves_the_mask_alone(work):
     text = """
         static void log_much(int number) { for (int i = 0; i < 5000; i++) visit("STEP"); }
