@@ -270,7 +270,8 @@ static void print_circumstances(FILE *out, const struct model *model, struct sco
     free(ending);
     if (!is_complete)
         print_open_paths(out, model);
-    print_switches(out, &model->run);
+    if (!sis_logs_recognise(model->parts.items[0].path)) /* logs have no profilers to turn on */
+        print_switches(out, &model->run);
 }
 
 void print_scope_facts(FILE *out, const struct model *model, struct scope scope, bool names_data)

@@ -131,6 +131,7 @@ def test_a_routine_is_followed_into_a_run_that_has_only_samples(db):
 def test_logs_are_stored_under_the_names_of_a_description(db):
     small_run().write(db.work.path / "exprof.prx")
     db.work.run("pat_report", "-f", "sis", "-o", "logs")
+    assert "EXPROF_SWITCHES" not in db.work.run("pat_report", "-dprof", "logs").stdout
     assert "nothing was stored" in db.run("-dprof", "logs", "-df", "gone", status=1).stderr
     db.run("-dprof", "logs", "-df", "logs/sisprofile.rif")
     assert [row["calls"] for row in db.rows("--history", "DOT")] == ["305"]
