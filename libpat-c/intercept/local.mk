@@ -13,6 +13,7 @@ libpat_c_libpat_la_SOURCES += \
 	libpat-c/intercept/jumps.c \
 	libpat-c/intercept/layout.c libpat-c/intercept/layout.h \
 	libpat-c/intercept/posix.c \
+	libpat-c/intercept/raising.c \
 	libpat-c/intercept/statements.c \
 	libpat-c/intercept/streams.c libpat-c/intercept/streams.h \
 	libpat-c/intercept/units.c libpat-c/intercept/units.h

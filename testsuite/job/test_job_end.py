@@ -73,9 +73,7 @@ def assert_one_cut_run(work, ranks):
 @pytest.mark.parametrize("fate, ending", [("abort", (1, 5)), ("crash", (2, signal.SIGSEGV)), ("stop", (0, 3))])
 def test_one_rank_ends_the_job(work, mpi, fate, ending):
     program = mpi.build_c(work, FATES)
-    # Otherwise MPI's own handler takes the crash, and the rank counts as killed.
-    unhandled = {"UCX_ERROR_SIGNALS": "", "OMPI_MCA_opal_signal": ""}
-    done = mpi.run(work, 3, program, fate, status=None, env=unhandled)
+    done = mpi.run(work, 3, program, fate, status=None)
     assert done.returncode != 0 and len(warnings(done)) <= 1
     if fate != "abort":  # whose last words the launcher may drop
         assert "the job was cut short" in warnings(done)[0]
