@@ -66,10 +66,12 @@ static void adopt_settings(const struct settings *given, const struct thread *th
 static void follow_automatic(uint32_t before)
 {
     for (uint32_t profiler = 1; profiler < 1U << PROFILER_COUNT; profiler <<= 1) {
-        if (settings.automatic & ~before & profiler)
+        if (settings.automatic & ~before & profiler) {
             profiler_turn(profiler, true);
-        else if (before & ~settings.automatic & profiler)
+        } else if (before & ~settings.automatic & profiler) {
+            profiler_turn(profiler, false);
             profiler_discard(profiler);
+        }
     }
 }
 
