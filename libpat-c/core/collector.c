@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
@@ -19,10 +20,14 @@
 #include <unistd.h>
 
 static char beside_library[PATH_MAX + 32];
+static posix_spawn_file_actions_t silence;
 
-/* An installation may have been moved as a whole. */
 void collector_locate(void)
 {
+    /* This allocates, which a process that has crashed must not. */
+    posix_spawn_file_actions_init(&silence);
+    posix_spawn_file_actions_addopen(&silence, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    /* An installation may have been moved as a whole. */
     Dl_info library;
     char path[PATH_MAX];
     if (dladdr(beside_library, &library) == 0 || realpath(library.dli_fname, path) == NULL)
@@ -59,9 +64,10 @@ static int spawn_collector(pid_t *child, const char *const *words)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const posix_spawn_file_actions_t *actions = notice_has_stream() ? NULL : &silence;
     int cause = ENOENT;
     for (size_t i = 0; i < sizeof candidates / sizeof *candidates && cause == ENOENT; i++)
-        cause = posix_spawnp(child, candidates[i], NULL, &attributes, (char *const *)words, environment);
+        cause = posix_spawnp(child, candidates[i], actions, &attributes, (char *const *)words, environment);
     posix_spawnattr_destroy(&attributes);
     if (environment != environ)
         munmap(environment, size);

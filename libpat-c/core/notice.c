@@ -10,7 +10,23 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+static struct stat first_stream;
+
+void notice_start(void)
+{
+    fstat(STDERR_FILENO, &first_stream);
+}
+
+bool notice_has_stream(void)
+{
+    struct stat now;
+    if (fstat(STDERR_FILENO, &now) != 0)
+        return false;
+    return S_ISCHR(now.st_mode) || (now.st_dev == first_stream.st_dev && now.st_ino == first_stream.st_ino);
+}
 
 /* If nobody reads standard error any more, our line must not be what ends the program. */
 static void write_without_sigpipe(const char *line, size_t length)
@@ -36,7 +52,8 @@ __attribute__((format(printf, 2, 0))) static void write_line(const char *prefix,
             line[length] = '?';
     }
     line[length++] = '\n';
-    write_without_sigpipe(line, length);
+    if (notice_has_stream())
+        write_without_sigpipe(line, length);
     errno = saved_errno;
 }
 

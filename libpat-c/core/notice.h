@@ -6,6 +6,11 @@
 
 #include <stdbool.h>
 
+/* Note what standard error is, before the first word. */
+void notice_start(void);
+/* False once descriptor 2 is another file, pipe or socket than at the start: it may then hold the program's data. */
+bool notice_has_stream(void);
+
 /* True unless another rank of the job has said what TOPIC stands for. */
 bool notice_is_news(const char *topic);
 

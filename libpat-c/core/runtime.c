@@ -63,6 +63,7 @@ static void in_forked_child(void)
 static void start_run(void)
 {
     launched_adopt();
+    notice_start();
     settings_read();
     if (settings.disabled || pthread_key_create(&thread_end_key, on_thread_end) != 0 || !destination_open())
         return;

@@ -191,3 +191,20 @@ def test_two_users_in_one_sticky_folder(work):
         assert "exprof.1.prx" in warning and work.calls("function", f"{shared}/exprof.1.prx") == CALLS
         os.chmod(f"{shared}/exprof.1.prx", 0o600)
         assert "exprof.1.prx is passed over" in run_as(60001, f"{shared}/pat/bin/pat_report").stderr
+
+
+def test_a_data_file_in_place_of_standard_error_gets_no_word(work):
+    program = work.build_c(
+        """
+        int main(void)
+        {
+            close(2);
+            dprintf(open("data", O_WRONLY | O_CREAT, 0666), "result");
+            visit("WORK");
+            end("NEVER_STARTED");
+        }
+        """
+    )
+    work.run(program, env={"PAT_RT_SUMMARY": "1"})
+    assert (work.path / "data").read_text() == "result"
+    assert "their region was not open" in work.run("pat_report").stdout
