@@ -39,10 +39,9 @@ void unwrapped_note_start(void)
 void unwrapped_note_other_mpi(const char *built_for)
 {
     if (note_and_should_warn())
-        notice(
-            "this PAT was built for %s, and the program uses another MPI, so its MPI calls are not measured and each "
-            "rank leaves a result of its own; build PAT with MPICC set to this MPI's mpicc",
-            built_for);
+        notice("this PAT was built for %s, and the program uses another MPI, so its MPI calls are not measured; "
+               "build PAT with MPICC set to this MPI's mpicc",
+               built_for);
 }
 
 static bool is_wrapper(const void *function)
@@ -68,7 +67,7 @@ void unwrapped_check(void)
 {
     if (!escapes() || !note_and_should_warn())
         return;
-    notice("the program's MPI calls are not measured, and each rank leaves a result of its own; %s",
+    notice("the program's MPI calls are not measured; %s",
 #ifdef HAVE_MPI
            "put -lpatf (C: -lpat) before MPI's libraries on the link line, or link with pat_fc"
 #else
