@@ -84,6 +84,56 @@ def test_zoom_pan_and_measure(traced, browser):
     await_window(browser, 0.3, 0.7)
 
 
+def is_painted(browser, share, line):
+    """The canvas is copied, since the browser warns of reading one again and again."""
+    x, y = point(browser, share, line)
+    return browser.evaluate(
+        f"""(() => {{
+        const [canvas, pen] = [document.getElementById("timeline"), new OffscreenCanvas(1, 1).getContext("2d")];
+        const box = canvas.getBoundingClientRect();
+        pen.drawImage(canvas, Math.round(box.x - {x}), Math.round(box.y - {y}));
+        return pen.getImageData(0, 0, 1, 1).data[3] > 0;
+    }})()"""
+    )
+
+
+def test_hiding(traced, browser):
+    show(traced, browser)
+    assert [is_painted(browser, share, 1) for share in (0.09, 0.11, 0.39, 0.41)] == [False, True, True, False]
+    browser.click("#timeline-legend button:has-text('Step')")
+    browser.click("#hide")
+    browser.call("focus", "#timeline")
+    assert details(browser, 0.25, 1).startswith("SOLVE")
+    browser.press("h")
+    browser.call("reload")
+    browser.act("waitForSelector", "#timeline")
+    assert browser.state()["hide"] == "1. </script>Step\nSOLVE"
+    assert not is_painted(browser, 0.25, 1) and is_painted(browser, 0.25, 2)
+    browser.call("mouse.move", *point(browser, 0.5, 3))
+    assert not browser.call("isVisible", "#tooltip")
+    browser.click(".hidden-key:has-text('SOLVE')")
+    assert is_painted(browser, 0.25, 1)
+    show(traced, browser, state="rows=flat")
+    browser.click("#only-user")
+    assert details(browser, 0.25, 0).startswith("Toggle halo") and details(browser, 0.5, 0).startswith("1. ")
+
+
+def test_moving_rows(traced, browser):
+    show(traced, browser, state="rows=flat")
+    browser.call("mouse.move", *point(browser, -0.01, 2))
+    browser.call("mouse.down")
+    browser.call("mouse.move", *point(browser, -0.01, 0))
+    browser.call("mouse.up")
+    assert details(browser, 0.2, 0).endswith("On node 1, thread 0") and browser.state()["moved"] == "1.0:0.0"
+    browser.click("#unmove")
+    assert details(browser, 0.3, 0).endswith("On node 0, thread 0")
+    show(traced, browser, state="moved=9.9:0.0,0.0:")
+    assert details(browser, 0.2, 0).endswith("On node 1, thread 0")
+    browser.call("focus", "#timeline")
+    browser.press("ArrowDown", "Shift+ArrowDown")
+    assert details(browser, 0.3, 0).endswith("On node 0, thread 0")
+
+
 def test_a_window_knows_what_began_before_it(traced, browser):
     traced.run("pat_report", "-f", "html", "-o", "report.html", "--from", "0.2", "--to", "0.3")
     browser.open(traced.path / "report.html", "view=timeline")

@@ -76,11 +76,14 @@ export function seek({ lanes, spans }, lane, time) {
     return low;
 }
 
-/** The lanes of a row that is drawn as one line. Without regions, it shows its toggles and events. @param {Timeline} timeline @param {number} row */
-export function flatLanes(timeline, row) {
+/**
+ * The lanes of a row that is drawn as one line. Without regions, it shows its toggles and events.
+ * @param {Timeline} timeline @param {number} row @param {boolean} showsCalls
+ */
+export function flatLanes(timeline, row, showsCalls) {
     const { kind } = timeline.lanes;
     const lanes = lanesOf(timeline, row);
-    if (kind[lanes[0]] !== Lane.INNERMOST) return lanes;
+    if (!showsCalls || kind[lanes[0]] !== Lane.INNERMOST) return lanes;
     return lanes.filter((lane) => kind[lane] === Lane.INNERMOST || kind[lane] === Lane.PAUSES);
 }
 

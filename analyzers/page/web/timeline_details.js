@@ -25,15 +25,19 @@ export const bandAt = (scene, y) => scene.bands().find(({ top, height }) => y >=
 /** The span with the most time in the pixel at X, or else the nearest. @param {Scene} scene @param {number} x @param {number} y */
 export function spanAt(scene, x, y) {
     const { timeline } = scene;
-    const { start, end } = timeline.spans;
+    const { start, end, name } = timeline.spans;
     const [left, right, last] = [scene.timeAt(x - 0.5), scene.timeAt(x + 0.5), scene.timeAt(x + REACH)];
     /** @type {Hit | undefined} */
     let hit;
     let most = -Infinity;
     for (const lane of bandAt(scene, y)?.lanes ?? []) {
+        const kind = timeline.lanes.kind[lane];
         const first = seek(timeline, lane, scene.timeAt(x - REACH));
         for (let span = first; span < timeline.lanes.endSpan[lane] && start[span] <= last; span++) {
-            const overlap = Math.min(end[span], right) - Math.max(start[span], left);
+            if (kind !== Lane.PAUSES && scene.isHidden[name[span]]) continue;
+            // An event is drawn over a toggle on its line.
+            const lead = kind === Lane.EVENTS ? 2 * (last - left) : 0;
+            const overlap = Math.min(end[span], right) - Math.max(start[span], left) + lead;
             if (overlap > most) [most, hit] = [overlap, { lane, span }];
         }
     }

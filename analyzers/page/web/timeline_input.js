@@ -1,5 +1,6 @@
 // The wheel, the pointer and the keys on a timeline.
 
+import { moveRow } from "pat/timeline_order.js";
 import { GUTTER, RULER } from "pat/timeline_scene.js";
 import { hideTooltip } from "pat/tooltip.js";
 
@@ -9,6 +10,7 @@ import { hideTooltip } from "pat/tooltip.js";
  * @property {() => void} redraw after a change of the scene
  * @property {(x: number, y: number) => void} explain
  * @property {(x: number, y: number) => void} open
+ * @property {() => void} hide what was last explained
  */
 
 const WHEEL_A_DOUBLING = 240;
@@ -33,22 +35,37 @@ function heedWheel(canvas, scene, { redraw }) {
     canvas.addEventListener("wheel", turn, { passive: false });
 }
 
+/** A row moves only once it would lie under the pointer, lest rows of unlike height swap to and fro.
+ * @param {Scene} scene @param {number} row @param {number} y */
+function dragRow(scene, row, y) {
+    const { tops } = scene;
+    const [from, to, depth] = [scene.placeOf[row], scene.placeAt(y), y + scene.scrolled];
+    const height = tops[from + 1] - tops[from];
+    if (to > from) moveRow(scene, row, depth >= tops[to + 1] - height ? to : to - 1);
+    if (to < from) moveRow(scene, row, depth <= tops[to] + height ? to : to + 1);
+}
+
 /** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Actions} actions */
 function heedPointer(canvas, scene, { redraw, explain, open }) {
-    /** @type {{x: number, y: number, measures: boolean, hasMoved: boolean} | null} */
+    /** @type {{x: number, y: number, measures: boolean, row: number, hasMoved: boolean} | null} */
     let drag = null;
     canvas.addEventListener("pointerdown", (event) => {
         if (event.button !== 0) return;
-        drag = { ...pointOf(event), measures: event.shiftKey || pointOf(event).y < 0, hasMoved: false };
+        const { x, y } = pointOf(event);
+        const row = x < 0 ? scene.rows[scene.placeAt(y)] : -1;
+        drag = { x, y, measures: event.shiftKey || y < 0, row, hasMoved: false };
         canvas.setPointerCapture(event.pointerId);
     });
     canvas.addEventListener("pointermove", (event) => {
         const { x, y } = pointOf(event);
+        canvas.classList.toggle("on-label", drag ? drag.row >= 0 : x < 0 && y >= 0);
         if (!drag) return explain(x, y);
         drag.hasMoved ||= Math.hypot(x - drag.x, y - drag.y) >= LEAST_DRAG;
         if (!drag.hasMoved) return;
         if (drag.measures) {
             scene.marks = [drag.x, x].map((at) => Math.round(scene.timeAt(Math.min(Math.max(at, 0), scene.width))));
+        } else if (drag.row >= 0) {
+            dragRow(scene, drag.row, y);
         } else {
             scene.pan(drag.x - x, drag.y - y);
             Object.assign(drag, { x, y });
@@ -62,7 +79,7 @@ function heedPointer(canvas, scene, { redraw, explain, open }) {
 }
 
 /** The keys' cursor is in the middle of the window, on one band. @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Actions} actions */
-function heedKeys(canvas, scene, { redraw, explain, open }) {
+function heedKeys(canvas, scene, { redraw, explain, open, hide }) {
     let cursor = -1;
     const cursorY = () => {
         const band = scene.bands()[cursor];
@@ -72,12 +89,19 @@ function heedKeys(canvas, scene, { redraw, explain, open }) {
         if (!scene.bands()[cursor + step]) scene.pan(0, step * scene.pitch);
         cursor = Math.min(Math.max(cursor + step, 0), scene.bands().length - 1);
     };
-    /** @type {Record<string, () => void>} */
+    const carryRow = (/** @type {number} */ step) => {
+        const row = scene.bands()[Math.max(cursor, 0)].rows[0];
+        moveRow(scene, row, scene.placeOf[row] + step);
+        const top = scene.tops[scene.placeOf[row]] - scene.scrolled;
+        if (top < 0 || top + scene.pitch > scene.height) scene.pan(0, top);
+        cursor = scene.bands().findIndex((band) => band.rows.includes(row));
+    };
+    /** @type {Record<string, (isShifted?: boolean) => void>} */
     const keys = {
         ArrowLeft: () => scene.pan(-scene.width / 10),
         ArrowRight: () => scene.pan(scene.width / 10),
-        ArrowUp: () => moveCursor(-1),
-        ArrowDown: () => moveCursor(1),
+        ArrowUp: (isShifted) => (isShifted ? carryRow : moveCursor)(-1),
+        ArrowDown: (isShifted) => (isShifted ? carryRow : moveCursor)(1),
         PageUp: () => scene.pan(0, -0.9 * scene.height),
         PageDown: () => scene.pan(0, 0.9 * scene.height),
         "+": () => scene.zoom(0.5),
@@ -85,6 +109,7 @@ function heedKeys(canvas, scene, { redraw, explain, open }) {
         "-": () => scene.zoom(2),
         0: () => scene.show(0, Infinity),
         m: () => (scene.marks = [...scene.marks.slice(-1), Math.round(scene.timeAt(scene.width / 2))]),
+        h: hide,
         Escape: () => (scene.marks = []),
         Enter: () => open(scene.width / 2, cursorY()),
     };
@@ -93,9 +118,9 @@ function heedKeys(canvas, scene, { redraw, explain, open }) {
         const marks = event.shiftKey && /Left|Right/.test(event.key);
         if (marks && scene.marks.length === 0) keys.m();
         event.preventDefault();
-        keys[event.key]();
+        keys[event.key](event.shiftKey);
         if (marks) scene.marks = [scene.marks[0], Math.round(scene.timeAt(scene.width / 2))];
-        if (event.key === "Enter") return;
+        if (event.key === "Enter" || event.key === "h") return;
         redraw();
         explain(scene.width / 2, cursorY());
     });

@@ -6,6 +6,7 @@ import { count, counted, duration } from "pat/format.js";
 import { get, go } from "pat/state.js";
 import { Name } from "pat/timeline_data.js";
 import { seconds } from "pat/timeline_details.js";
+import { hiddenLabels, labelOf, unhide } from "pat/timeline_hiding.js";
 
 /** @typedef {import("pat/timeline_data.js").Timeline} Timeline */
 /** @typedef {import("pat/views.js").Context} Context */
@@ -56,25 +57,26 @@ export function commandFor({ timeline, from, to }, { run, choice }) {
     return `etool --from ${seconds(Math.floor(from))} --to ${seconds(Math.ceil(to))}${nodes} ${timeline.shellPath}`;
 }
 
-/** @param {Timeline} timeline */
-export function timelineLegend({ names, legend, palette }) {
+/** @param {import("pat/timeline_scene.js").Scene} scene */
+export function timelineLegend({ timeline: { names, legend, palette }, isHidden }) {
     const swatch = (/** @type {number} */ colour) =>
         el("span", { class: "swatch", style: `background: #${palette[colour].toString(16).padStart(6, "0")}` });
-    const key = (/** @type {Timeline["names"][0]} */ { text, kind, colour, total }) => {
+    const key = (/** @type {Timeline["names"][0]} */ name) => {
+        const { text, kind, colour, total } = name;
         const isChosen = get(kind < Name.TOGGLE ? "routine" : "pick") === text;
         const click = () =>
             go({ routine: null, pick: null, [kind < Name.TOGGLE ? "routine" : "pick"]: isChosen ? null : text });
         const figure = kind === Name.EVENT ? `${count(total)}×` : duration(total / 1e9);
-        const label = kind === Name.TOGGLE ? `Toggle ${text}` : text;
+        const label = labelOf(name);
         return el(
             "button",
-            { click, "aria-pressed": `${isChosen}`, title: label },
+            { id: `key-${names.indexOf(name)}`, click, "aria-pressed": `${isChosen}`, title: label },
             swatch(colour),
             el("span", {}, label),
             figure,
         );
     };
-    const used = Array.from(legend, (name) => names[name]);
+    const used = [...legend].filter((name) => !isHidden[name]).map((name) => names[name]);
     const keys = Object.values(Name).flatMap((kind) =>
         used.filter((name) => name.kind === kind && name.colour < DISTINCT_COLOURS).slice(0, MOST_KEYS),
     );
@@ -83,5 +85,8 @@ export function timelineLegend({ names, legend, palette }) {
             used.some((name) => name.colour === DISTINCT_COLOURS + index) &&
             el("span", {}, swatch(DISTINCT_COLOURS + index), label),
     );
-    return el("div", { class: "legend", id: "timeline-legend" }, keys.map(key), others);
+    const hidden = hiddenLabels().map((label) =>
+        el("button", { class: "hidden-key", click: () => unhide(label), title: `Show ${label} again` }, label),
+    );
+    return el("div", { class: "legend", id: "timeline-legend" }, keys.map(key), others, hidden);
 }

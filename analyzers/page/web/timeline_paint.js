@@ -32,7 +32,7 @@ function nameSpans(pen, scene, band, lane, isFaint) {
     const faintInk = isFaint && colour("text");
     for (let span = seek(timeline, lane, scene.from); span < timeline.lanes.endSpan[lane]; span++) {
         if (start[span] > scene.to) break;
-        if (end[span] - start[span] < shortest || flags[span] & Flag.FOLD) continue;
+        if (end[span] - start[span] < shortest || flags[span] & Flag.FOLD || scene.isHidden[name[span]]) continue;
         const left = Math.max(scene.xOf(start[span]), 0);
         const room = Math.min(scene.xOf(end[span]), scene.width) - left;
         if (left > 0) pen.clearRect(Math.round(left) - 0.5, band.top, 1, band.height);
@@ -150,9 +150,10 @@ export function paintTimeline(pen, scene, chosen, messages) {
     pen.drawImage(rasterise(scene, chosen), 0, 0);
     pen.textAlign = "left";
     for (const band of scene.bands()) {
-        for (const lane of band.height >= LEAST_NAMED_HEIGHT ? band.lanes : []) {
-            if (scene.timeline.lanes.kind[lane] < Lane.EVENTS) nameSpans(pen, scene, band, lane, chosen >= 0);
-        }
+        if (band.height < LEAST_NAMED_HEIGHT) continue;
+        // The names of several toggles on one line would overprint.
+        const lanes = band.lanes.filter((lane) => scene.timeline.lanes.kind[lane] < Lane.EVENTS);
+        if (lanes.length === 1) nameSpans(pen, scene, band, lanes[0], chosen >= 0);
     }
     const arrows = paintArrows(pen, scene, messages);
     paintMarks(pen, scene);

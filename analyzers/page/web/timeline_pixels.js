@@ -6,32 +6,30 @@ import { Flag, Lane, seek } from "pat/timeline_data.js";
 
 const SLOTS = 12;
 const [PAUSE_SLOT, CHOSEN_SLOT] = [10, 11];
-const CHOSEN_WEIGHT = 1e9;
 const EVENT_WIDTH = 3;
-const MOST_ROWS_BY_PIXEL = 1000;
-const WIDEST_CELL = 6;
-const LANES_WHILE_MOVING = 4;
+const FULL_WEIGHT = 200;
 const [FAINT, HATCH_PITCH] = [70, 6];
 
 /** @param {number} colour as 0xRRGGBB */
 const pixelOf = (colour, alpha = 255) =>
     ((alpha << 24) | ((colour & 255) << 16) | (colour & 0xff00) | (colour >> 16)) >>> 0;
 
-/** One line, in cells of a pixel or a few. */
+/**
+ * One line of pixels. A span costs the same however wide it is: for each slot of the palette, ENDS has what spans put
+ * into the pixels at their ends, and STEPS how the cover of whole pixels changes. That is in integers, which cancel.
+ */
 class Tally {
     /** @param {Scene} scene @param {number} chosen a name that shows wherever it is, or -1 */
     constructor(scene, chosen) {
-        const { timeline, width, rows } = scene;
-        const grain = (timeline.grain * width) / (scene.to - scene.from);
-        const isCrowded = !scene.isNested && rows.length > MOST_ROWS_BY_PIXEL;
+        const { timeline, width } = scene;
         this.scene = scene;
-        this.cell = isCrowded
-            ? Math.min(Math.max(Math.floor(grain / 2), Math.ceil(rows.length / 2500)), WIDEST_CELL)
-            : 1;
-        this.cells = Math.ceil(width / this.cell);
-        this.cover = new Float32Array(this.cells * SLOTS);
-        this.most = new Float32Array(this.cells);
-        this.winner = new Uint8Array(this.cells);
+        this.ends = new Float32Array((width + 1) * SLOTS);
+        this.steps = new Int32Array((width + 1) * SLOTS);
+        this.usedSlots = 0;
+        this.most = new Float32Array(width);
+        this.winner = new Uint8Array(width);
+        this.rarity = new Float32Array(width);
+        this.eventSlot = new Uint8Array(width);
         this.slotOf = Uint8Array.from(timeline.names, (name, index) => (index === chosen ? CHOSEN_SLOT : name.colour));
         this.colours = new Uint32Array(SLOTS);
         this.colours.set(timeline.palette.map((colour) => pixelOf(colour, chosen < 0 ? 255 : FAINT)));
@@ -40,48 +38,85 @@ class Tally {
     }
 
     /** @param {number} lane */
-    add(lane) {
-        const { timeline, from, to, width } = this.scene;
-        const { start, end, name, flags, filled, value } = timeline.spans;
-        const { cells, cover, most, winner, slotOf } = this;
-        const kind = timeline.lanes.kind[lane];
-        const scale = width / this.cell / (to - from);
-        const reach = kind === Lane.EVENTS ? EVENT_WIDTH / 2 / this.cell : 0;
-        const [first, endSpan] = [seek(timeline, lane, from), timeline.lanes.endSpan[lane]];
-        for (let span = first; span < endSpan && start[span] <= to; span++) {
-            const left = Math.max((start[span] - from) * scale - reach, 0);
-            const right = Math.min(Math.max((end[span] - from) * scale + reach, left + 1e-6), cells);
-            const slot = kind === Lane.PAUSES ? PAUSE_SLOT : slotOf[name[span]];
-            const isFold = flags[span] & Flag.FOLD;
-            let weight = isFold ? (filled[span] + 0.5) / 100 : 1;
-            // Where events crowd, the rarest type shows.
-            if (reach > 0) weight = (isFold ? value[span] : 1) / timeline.names[name[span]].total ** 2;
-            if (slot === CHOSEN_SLOT) weight *= CHOSEN_WEIGHT;
-            for (let x = left | 0; x < right; x++) {
-                const part = (right < x + 1 ? right : x + 1) - (left > x ? left : x);
-                const sum = (cover[x * SLOTS + slot] += part * weight);
-                if (sum > most[x]) {
-                    most[x] = sum;
-                    winner[x] = slot;
-                }
+    addSpans(lane) {
+        const { timeline, from, to, width, isHidden } = this.scene;
+        const { start, end, name, flags, filled } = timeline.spans;
+        const { ends, steps, slotOf } = this;
+        const isPauses = timeline.lanes.kind[lane] === Lane.PAUSES;
+        const [scale, endSpan, fold] = [width / (to - from), timeline.lanes.endSpan[lane], Flag.FOLD];
+        let usedSlots = this.usedSlots;
+        for (let span = seek(timeline, lane, from); span < endSpan && start[span] <= to; span++) {
+            if (!isPauses && isHidden[name[span]]) continue;
+            const left = Math.max((start[span] - from) * scale, 0);
+            const right = Math.min((end[span] - from) * scale + 1e-6, width);
+            const slot = isPauses ? PAUSE_SLOT : slotOf[name[span]];
+            const weight = flags[span] & fold ? 2 * filled[span] + 1 : FULL_WEIGHT;
+            const first = left | 0;
+            const last = right | 0;
+            const base = slot * (width + 1);
+            usedSlots |= 1 << slot;
+            if (first >= last) {
+                ends[base + first] += (right - left) * weight;
+            } else {
+                ends[base + first] += (first + 1 - left) * weight;
+                ends[base + last] += (right - last) * weight;
+                steps[base + first + 1] += weight;
+                steps[base + last] -= weight;
+            }
+        }
+        this.usedSlots = usedSlots;
+    }
+
+    /** Where events crowd, the rarest type shows. @param {number} lane */
+    addEvents(lane) {
+        const { timeline, from, to, width, isHidden } = this.scene;
+        const { start, end, name } = timeline.spans;
+        const { rarity, eventSlot, slotOf } = this;
+        const [scale, endSpan] = [width / (to - from), timeline.lanes.endSpan[lane]];
+        for (let span = seek(timeline, lane, from); span < endSpan && start[span] <= to; span++) {
+            if (isHidden[name[span]]) continue;
+            const slot = slotOf[name[span]];
+            const rank = slot === CHOSEN_SLOT ? Infinity : 1 / (timeline.names[name[span]].total + 1);
+            const right = Math.min((end[span] - from) * scale + EVENT_WIDTH / 2, width);
+            for (let x = Math.max((start[span] - from) * scale - EVENT_WIDTH / 2, 0) | 0; x < right; x++) {
+                if (rank < rarity[x]) continue;
+                rarity[x] = rank;
+                eventSlot[x] = slot;
             }
         }
     }
 
+    /** Let SLOT win the pixels of which it has the most so far, and empty it. @param {number} slot */
+    weigh(slot) {
+        const { ends, steps, most, winner } = this;
+        const { width } = this.scene;
+        const base = slot * (width + 1);
+        for (let x = 0, whole = 0; x < width; x++) {
+            whole += steps[base + x];
+            const cover = whole + ends[base + x];
+            if (cover <= (slot === CHOSEN_SLOT ? 0 : most[x])) continue;
+            most[x] = cover;
+            winner[x] = slot;
+        }
+        ends.fill(0, base, base + width + 1);
+        steps.fill(0, base, base + width + 1);
+    }
+
     /** Write the line into PIXELS, and empty it. @param {Uint32Array} pixels @param {number} top @param {number} bottom */
     take(pixels, top, bottom) {
-        const { cell, cells, most, winner, colours } = this;
+        const { most, winner, rarity, eventSlot, colours } = this;
         const { width } = this.scene;
         const start = top * width;
-        for (let index = 0, x = 0; index < cells; index++) {
-            const slot = winner[index];
-            const pixel = most[index] > 0 ? colours[slot] : 0;
-            for (const end = Math.min(x + cell, width); x < end; x++)
-                pixels[start + x] = slot === PAUSE_SLOT && x % HATCH_PITCH > 0 ? 0 : pixel;
+        for (let slot = 0; slot < SLOTS; slot++) if (this.usedSlots & (1 << slot)) this.weigh(slot);
+        for (let x = 0; x < width; x++) {
+            const slot = most[x] > 0 ? winner[x] : -1;
+            if (rarity[x] > 0 && slot !== CHOSEN_SLOT) pixels[start + x] = colours[eventSlot[x]];
+            else if (slot >= 0 && (slot !== PAUSE_SLOT || x % HATCH_PITCH === 0)) pixels[start + x] = colours[slot];
         }
         for (let y = top + 1; y < bottom; y++) pixels.copyWithin(y * width, start, start + width);
-        this.cover.fill(0);
+        this.usedSlots = 0;
         most.fill(0);
+        rarity.fill(0);
     }
 }
 
@@ -91,9 +126,10 @@ export function rasterise(scene, chosen) {
     const pixels = new Uint32Array(image.data.buffer);
     const tally = new Tally(scene, chosen);
     for (const { top, height, lanes } of scene.bands()) {
-        // While a crowd of rows is zoomed or dragged, a few stand in for each line.
-        const step = scene.isMoving && !scene.isNested ? Math.ceil(lanes.length / LANES_WHILE_MOVING) : 1;
-        for (let i = 0; i < lanes.length; i += step) tally.add(lanes[i]);
+        for (const lane of lanes) {
+            if (scene.timeline.lanes.kind[lane] === Lane.EVENTS) tally.addEvents(lane);
+            else tally.addSpans(lane);
+        }
         tally.take(pixels, Math.max(top, 0), Math.min(top + height, scene.height));
     }
     const canvas = new OffscreenCanvas(scene.width, scene.height);

@@ -31,22 +31,36 @@ export class Scene {
             : Math.min(room / rows.length, MOST_FLAT_PITCH);
         this.tops = new Float64Array(rows.length + 1);
         this.placeOf = new Int32Array(timeline.rows.pe.length).fill(-1);
-        rows.forEach((row, place) => {
-            const height = this.isNested ? Math.round(this.pitch * (timeline.rows.lines[row] + ROW_GAP)) : this.pitch;
-            this.tops[place + 1] = this.tops[place] + height;
-            this.placeOf[row] = place;
-        });
+        this.arrange(rows);
         this.fullHeight = Math.round(this.tops[rows.length]);
         this.height = Math.min(this.fullHeight, room);
         this.width = 1;
         this.scrolled = 0;
-        this.isMoving = false;
+        this.isHidden = new Uint8Array(timeline.names.length);
+        this.showsCalls = true;
         this.from = timeline.from;
         this.to = timeline.to;
         /** @type {number[]} up to two times, between which the reader measures */
         this.marks = [];
         /** @type {{top: number, bands: Band[]} | null} */
         this.visible = null;
+    }
+
+    /** @param {number[]} rows the chosen ones, from the top */
+    arrange(rows) {
+        const { lines } = this.timeline.rows;
+        this.rows = rows;
+        this.visible = null;
+        rows.forEach((row, place) => {
+            const height = this.isNested ? Math.round(this.pitch * (lines[row] + ROW_GAP)) : this.pitch;
+            this.tops[place + 1] = this.tops[place] + height;
+            this.placeOf[row] = place;
+        });
+    }
+
+    /** The place of the row at Y, or of the nearest. @param {number} y */
+    placeAt(y) {
+        return Math.min(Math.max(firstAtLeast(this.tops, y + this.scrolled) - 1, 0), this.rows.length - 1);
     }
 
     /** X counts from the gutter, and Y from the ruler. @param {number} time */
@@ -116,7 +130,7 @@ export class Scene {
                 top: share(this.height),
                 height,
                 rows,
-                lanes: rows.flatMap((row) => flatLanes(this.timeline, row)),
+                lanes: rows.flatMap((row) => flatLanes(this.timeline, row, this.showsCalls)),
             };
         });
     }

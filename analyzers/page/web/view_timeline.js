@@ -1,14 +1,16 @@
-// etool's view. Its keys in the URL: from, to and marks (seconds), rows, arrows and pick.
+// etool's view. Its keys in the URL: from, to and marks (seconds), rows, arrows, pick, hide, only and moved.
 
 import { surface } from "pat/canvas.js";
 import { spellRanks } from "pat/choice.js";
 import { card, el, fill, note, switcher } from "pat/dom.js";
 import { counted, duration } from "pat/format.js";
 import { get, go, remember } from "pat/state.js";
-import { briefly, lanesOf, loadTimeline, Name } from "pat/timeline_data.js";
+import { briefly, Lane, lanesOf, loadTimeline, Name } from "pat/timeline_data.js";
 import { arrowAt, bandAt, messageDetails, seconds, spanAt, spanDetails } from "pat/timeline_details.js";
+import { hiddenNames, hide, labelOf } from "pat/timeline_hiding.js";
 import { heedInput } from "pat/timeline_input.js";
 import { commandFor, explainEmptiness, summaryWords, timelineLegend, warnings } from "pat/timeline_notes.js";
+import { orderedRows } from "pat/timeline_order.js";
 import { MOST_ARROWS, paintTimeline, visibleMessages } from "pat/timeline_paint.js";
 import { GUTTER, RIGHT_EDGE, RULER, Scene } from "pat/timeline_scene.js";
 import { hideTooltip, showTooltip } from "pat/tooltip.js";
@@ -18,10 +20,9 @@ import { registerView } from "pat/views.js";
 /** @typedef {import("pat/timeline_data.js").Timeline} Timeline */
 
 const [ROOM_AROUND, LEAST_ROOM, NEIGHBOURS] = [345, 240, 16];
-const REST_MILLISECONDS = 150;
 const HELP =
     "Wheel or + − 0: zoom.  Drag or arrows: move.  Shift-drag, or drag on the ruler: measure.  " +
-    "Double-click or Enter: zoom to a call, or to crowded nodes.";
+    "Double-click or Enter: zoom to a call, or to crowded nodes.  Drag a row’s number: move it.  h: hide.";
 
 /** NaN if TEXT is no time. @param {string} text */
 const timeOf = (text) => (Number.isFinite(parseFloat(text)) ? Math.round(parseFloat(text) * 1e9) : NaN);
@@ -30,6 +31,8 @@ const timeOf = (text) => (Number.isFinite(parseFloat(text)) ? Math.round(parseFl
 function sceneOfState(timeline, rows) {
     const scene = new Scene(timeline, rows, Math.max(innerHeight - ROOM_AROUND, LEAST_ROOM), get("rows"));
     const [from, to] = [timeOf(get("from")) || timeline.from, timeOf(get("to")) || timeline.to];
+    scene.isHidden = hiddenNames(timeline.names);
+    scene.showsCalls = get("only") !== "user";
     if (from < to) scene.show(from, to);
     scene.marks = get("marks").split(",", 2).map(timeOf).filter(Number.isFinite);
     scene.pan(0, Number(get("down")) || 0);
@@ -56,10 +59,18 @@ function openPoint(scene, x, y) {
     if (band && scene.pitch < 5) {
         const place = scene.placeOf[band.rows[0]];
         const near = scene.rows.slice(Math.max(place - NEIGHBOURS, 0), place + band.rows.length + NEIGHBOURS);
-        go({ nodes: spellRanks([...new Set(near.map((row) => rows.pe[row]))]) });
+        go({ nodes: spellRanks([...new Set(near.map((row) => rows.pe[row]))].sort((one, other) => one - other)) });
     } else if (hit) {
         zoomTo(spans.start[hit.span], spans.end[hit.span]);
     }
+}
+
+/** The name that the reader picked out, or -1. @param {Timeline} timeline */
+function chosenName({ names }) {
+    const picked = get("pick") || get("routine");
+    return names.findIndex(
+        ({ text, kind }) => picked && text === picked && kind >= Name.TOGGLE === Boolean(get("pick")),
+    );
 }
 
 /** @param {Scene} scene @param {number} messages in view */
@@ -84,31 +95,22 @@ function statusOf({ timeline, from, to, marks }, messages) {
 /** @param {Scene} scene @param {Context} context @param {Element} status @param {Element} command */
 function timelineCanvas(scene, context, status, command) {
     const { timeline } = scene;
-    const picked = get("pick") || get("routine");
-    const chosen = timeline.names.findIndex(
-        ({ text, kind }) => picked && text === picked && kind >= Name.TOGGLE === Boolean(get("pick")),
-    );
+    const chosen = chosenName(timeline);
     /** @type {import("pat/timeline_paint.js").Arrow[]} */
     let arrows = [];
-    let [frame, rest] = [0, 0];
+    let [frame, pointedName] = [0, -1];
     const attributes = { id: "timeline", "aria-label": "Timeline of nodes and threads" };
     const { canvas, repaint } = surface(attributes, scene.height + RULER, (pen, width) => {
         scene.width = Math.max(width - GUTTER - RIGHT_EDGE, 1);
-        const messages = get("arrows") === "off" ? [] : visibleMessages(scene);
+        const messages = get("arrows") === "off" || !scene.showsCalls ? [] : visibleMessages(scene);
         arrows = paintTimeline(pen, scene, chosen, messages.length > MOST_ARROWS ? [] : messages);
         fill(status, statusOf(scene, messages.length));
         fill(command, commandFor(scene, context));
     });
-    const settle = () => {
-        scene.isMoving = false;
-        repaint();
-    };
     heedInput(canvas, scene, {
         redraw() {
             remember(stateOf(scene));
-            scene.isMoving = scene.pitch < 1;
-            clearTimeout(rest);
-            if (scene.isMoving) rest = setTimeout(settle, REST_MILLISECONDS);
+            document.getElementById("unmove")?.toggleAttribute("hidden", !get("moved"));
             frame ||= requestAnimationFrame(() => {
                 frame = 0;
                 repaint();
@@ -117,12 +119,26 @@ function timelineCanvas(scene, context, status, command) {
         explain(x, y) {
             const [arrow, hit] = x < 0 || y < 0 ? [] : [arrowAt(arrows, x, y), spanAt(scene, x, y)];
             const details = arrow ? messageDetails(timeline, arrow.message) : hit && spanDetails(timeline, hit);
+            pointedName = hit && timeline.lanes.kind[hit.lane] !== Lane.PAUSES ? timeline.spans.name[hit.span] : -1;
             if (details) showTooltip(canvas, x + GUTTER, y + RULER, details);
             else hideTooltip();
         },
         open: (x, y) => openPoint(scene, x, y),
+        hide: () => pointedName >= 0 && hide(timeline.names[pointedName]),
     });
     return canvas;
+}
+
+/** Null unless the log has both regions and the program's own events or calls that wait. @param {Timeline} timeline */
+function kindSwitcher({ names, legend, hasRegions }) {
+    const kinds = [...legend].map((name) => names[name].kind);
+    const labels = {
+        all: "Everything",
+        ...(kinds.some((kind) => kind >= Name.TOGGLE) && { user: "Events and toggles" }),
+        ...(kinds.includes(Name.WAITING) && { waiting: "MPI and I/O" }),
+    };
+    if (!hasRegions || Object.keys(labels).length < 2) return null;
+    return switcher("only", labels, get("only") || "all", (only) => go({ only: only === "all" ? null : only }));
 }
 
 /** @param {Scene} scene @param {Element} status */
@@ -130,17 +146,21 @@ function toolbar({ timeline, isNested }, status) {
     const hasArrows = get("arrows") !== "off";
     const switchArrows = () => go({ arrows: hasArrows ? "off" : null });
     const routine = get("routine");
+    const chosen = timeline.names[chosenName(timeline)];
     const styles = { flat: "Flat", nested: "Nested", ...(timeline.hasRareLevels && { deep: "With rare deep calls" }) };
     const style = get("rows") || (isNested ? "nested" : "flat");
     return el(
         "div",
         { class: "toolbar" },
         switcher("rows", styles, style, (rows) => go({ rows, down: null })),
+        kindSwitcher(timeline),
         timeline.messages.sent.length > 0 &&
             el("button", { id: "arrows", "aria-pressed": `${hasArrows}`, click: switchArrows }, "Messages"),
         el("button", { id: "whole", click: () => go({ from: null, to: null }) }, "Whole time"),
         routine &&
             el("button", { id: "unpick", "aria-pressed": "true", click: () => go({ routine: null }) }, `${routine} ×`),
+        chosen && el("button", { id: "hide", title: `Hide ${labelOf(chosen)}`, click: () => hide(chosen) }, "Hide it"),
+        el("button", { id: "unmove", hidden: !get("moved"), click: () => go({ moved: null }) }, "Rows in order"),
         status,
     );
 }
@@ -149,7 +169,7 @@ function toolbar({ timeline, isNested }, status) {
 async function draw(context) {
     const timeline = await loadTimeline();
     const ranks = new Set(context.choice.nodes.map((node) => context.run.pe[node]));
-    const rows = [...timeline.rows.pe.keys()].filter((row) => ranks.has(timeline.rows.pe[row]));
+    const rows = orderedRows(timeline).filter((row) => ranks.has(timeline.rows.pe[row]));
     if (!rows.some((row) => lanesOf(timeline, row).length > 0)) return [explainEmptiness(timeline, context)];
     const scene = sceneOfState(get("rows") === "deep" ? timeline : briefly(timeline), rows);
     const [status, command] = [el("span", { id: "timeline-status" }), el("code", { id: "timeline-command" })];
@@ -168,7 +188,7 @@ async function draw(context) {
                     command,
                 ),
             timelineCanvas(scene, context, status, command),
-            timelineLegend(timeline),
+            timelineLegend(scene),
             note(HELP),
         ),
     ];
