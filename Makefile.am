@@ -26,6 +26,7 @@ include libpat-c/store/sis/local.mk
 include libpat-c/sample/local.mk
 include libpat-c/intercept/local.mk
 include libpat-c/mpi/local.mk
+include libpat-c/patch/local.mk
 include libpat-c/launch/local.mk
 include libpat-f/local.mk
 include fadapt/local.mk

@@ -1,4 +1,5 @@
 /* The regions of one process, with their names taken apart or looked up. */
+#include "libpat-c/store/spool_patches.h"
 #include "libpat-c/store/spool_tables.h"
 #include "rif/base/file.h"
 #include "rif/kind.h"
@@ -38,7 +39,7 @@ static struct run_region named_region(struct run *run, const struct spool_region
 }
 
 /* False if the function has only its address for a name. */
-static bool function_region(struct run_builder *builder, const char *where, const char *library,
+static bool function_region(struct run_builder *builder, const char *where, const char *library, bool is_patched,
                             struct run_region *region)
 {
     struct run *run = builder->run;
@@ -58,6 +59,8 @@ static bool function_region(struct run_builder *builder, const char *where, cons
                                   .line_start = symbol.line,
                                   .kind = KIND_SUBPROGRAM,
                                   .rif_id = -1};
+    if (found && is_patched)
+        spool_name_patched(builder, symbols_open(&builder->symbols, path, build_id + 1), address, region);
     free(by_address);
     free(path);
     return found;
@@ -80,6 +83,8 @@ void spool_add_regions(struct run_builder *builder, struct spool_image *image)
 {
     struct run *run = builder->run;
     uint64_t nameless = 0;
+    bool has_patches = spool_has_patches(image);
+    spool_add_patch_notes(run, image);
     ARRAY_FOR(block, image->blocks) {
         const struct spool_region *stored = block->body;
         if (block->type != BLOCK_REGION || stored->kind == SPOOL_KIND_LABEL || stored->kind == SPOOL_KIND_FILE)
@@ -88,7 +93,7 @@ void spool_add_regions(struct run_builder *builder, struct spool_image *image)
         char *file = xmemdup0(stored->text + stored->name_length, stored->file_length);
         struct run_region region;
         if (stored->kind == SPOOL_KIND_FUNCTION)
-            nameless += !function_region(builder, name, file, &region);
+            nameless += !function_region(builder, name, file, has_patches, &region);
         else
             region = named_region(run, stored, name, file);
         block->row = region_row(builder, region, stored->line_stop);

@@ -1,0 +1,35 @@
+/* What libpat offers to libpatpatch. The quick hooks touch no vector or x87 register and call nothing; where they
+ * decline, their caller saves those registers and calls the slow one. All keep errno. */
+#ifndef PAT_PATCH_HOOKS_H
+#define PAT_PATCH_HOOKS_H
+
+#include "libpat-c/core/compiler.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum quick_leave {
+    LEAVE_DONE = 0,
+    LEAVE_DECLINED = 1 /* any higher value is the tick at which the call ended, and its closing is still to do */
+};
+
+/* False leaves all as it was. */
+EXPORTED bool pat_patch_enter_quickly(const void *function);
+EXPORTED void pat_patch_enter_slowly(const void *function);
+EXPORTED uint64_t pat_patch_leave_quickly(const void *function);
+/* OUTCOME is what the quick hook returned. */
+EXPORTED void pat_patch_leave_slowly(const void *function, uint64_t outcome);
+
+struct patch_services {
+    __attribute__((format(printf, 1, 2))) void (*notice)(const char *format, ...);
+    bool (*is_news)(const char *topic);
+    void (*add_fact)(const char *key, const char *value);
+};
+
+/* If the process is measured, call WORK inside the runtime, where its own calls are not taken for the program's. */
+EXPORTED void pat_patch_set_up(void (*work)(const struct patch_services *services));
+
+/* Note a call that was counted, but could not be followed to its end. */
+EXPORTED void pat_patch_note_untimed(void);
+
+#endif

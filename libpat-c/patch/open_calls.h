@@ -1,0 +1,12 @@
+/* Each thread's open calls of traced functions. Only the figures depend on this record: see gates.h. */
+#ifndef PAT_PATCH_OPEN_CALLS_H
+#define PAT_PATCH_OPEN_CALLS_H
+
+#include "libpat-c/patch/plan.h"
+
+#include <stdbool.h>
+
+/* Call once, before the first patch. ENTRIES must stay, and hold the addresses of this process. */
+bool open_calls_start(const struct plan_entry *entries);
+
+#endif

@@ -1,0 +1,174 @@
+#include "libpat-c/patch/plan/choice.h"
+
+#include "libpat-c/symbols/names.h"
+#include "rif/base/text.h"
+
+#include <gelf.h>
+#include <regex.h>
+#include <string.h>
+
+struct word {
+    const char *text;
+    bool is_pattern, is_used;
+    regex_t pattern;
+    const char *excuse; /* why it means nothing that can be traced */
+};
+
+struct spellings {
+    const char *symbol, *name, *qualified, *upper_case;
+};
+
+struct chooser {
+    const struct program *program;
+    struct choice choice;
+    ARRAY(struct word) words;
+    bool *is_chosen;
+    bool has_symbol_table;
+};
+
+static const char *keep(struct chooser *chooser, char *text)
+{
+    const char *kept = intern_string(&chooser->choice.strings, text);
+    free(text);
+    return kept;
+}
+
+static void add_word(struct chooser *chooser, const char *text)
+{
+    struct word word = {.text = intern_string(&chooser->choice.strings, text), .is_pattern = *text == '/'};
+    ARRAY_FOR(earlier, chooser->words) {
+        if (earlier->text == word.text)
+            return;
+    }
+    if (word.is_pattern && regcomp(&word.pattern, text + 1, REG_EXTENDED | REG_NOSUB) != 0)
+        ARRAY_PUSH(chooser->choice.skipped, (struct skipped){word.text, "that is no valid regular expression"});
+    else
+        ARRAY_PUSH(chooser->words, word);
+}
+
+static struct spellings spellings_of(struct chooser *chooser, const char *symbol)
+{
+    struct routine_name routine = name_of_symbol(&chooser->choice.strings, symbol, false);
+    const char *qualified =
+        *routine.module ? keep(chooser, xasprintf("%s::%s", routine.module, routine.name)) : routine.name;
+    return (struct spellings){symbol, routine.name, qualified,
+                              name_in_upper_case(&chooser->choice.strings, routine.name)};
+}
+
+/* Fortran's names match in any case. A name in upper case also finds an internal or BIND(C) procedure, whose symbol
+ * looks like C's. */
+static bool matches(const struct word *word, const struct spellings *names)
+{
+    if (word->is_pattern)
+        return regexec(&word->pattern, names->symbol, 0, NULL, 0) == 0 ||
+               regexec(&word->pattern, names->name, 0, NULL, 0) == 0 ||
+               regexec(&word->pattern, names->qualified, 0, NULL, 0) == 0;
+    size_t length = strlen(word->text);
+    if (strncmp(word->text, names->symbol, length) == 0 && strchr(".@", names->symbol[length]) != NULL)
+        return true;
+    if (strcmp(names->name, names->upper_case) == 0)
+        return strcasecmp(word->text, names->name) == 0 || strcasecmp(word->text, names->qualified) == 0;
+    return strcmp(word->text, names->upper_case) == 0 && strcmp(names->name, "main") != 0;
+}
+
+/* Entering these is no call of the routine whose name they bear. */
+static const char *why_only_a_part(const char *symbol)
+{
+    if (strstr(symbol, ".cold") != NULL)
+        return "it is the cold part of a function, which is not entered by a call";
+    if (strstr(symbol, ".part.") != NULL)
+        return "the compiler split it off a function and inlined the rest, so its count would be wrong";
+    if (strstr(symbol, "._omp_fn.") != NULL || strstr(symbol, "._omp_cpyfn.") != NULL)
+        return "it is the body of an OpenMP construct; use -g omp";
+    if (ends_with(symbol, ".resolver"))
+        return "it only picks a version of a function, before PAT starts";
+    if (starts_with(symbol, "master.") && symbol[strlen("master.")] <= '9')
+        return "it is the body that ENTRY statements share; trace the entries";
+    return NULL;
+}
+
+static const char *why_not(const struct chooser *chooser, const GElf_Sym *symbol, const char *name)
+{
+    if (symbol->st_shndx == SHN_UNDEF)
+        return "it lies in a shared library, and only the program's own functions are traced; samples still show it";
+    if (GELF_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
+        return "it is an indirect function, chosen at run time; trace the versions that it chooses from";
+    const struct object_symbol *function = object_function_at(&chooser->program->object, symbol->st_value);
+    return function != NULL && function->address == symbol->st_value ? why_only_a_part(name) : "it has no code";
+}
+
+static void offer(struct chooser *chooser, const GElf_Sym *symbol, const char *name)
+{
+    const struct object_file *object = &chooser->program->object;
+    struct spellings names = spellings_of(chooser, name);
+    const char *excuse = why_not(chooser, symbol, name);
+    ARRAY_FOR(word, chooser->words) {
+        if (!matches(word, &names))
+            continue;
+        word->excuse = excuse ? excuse : word->excuse;
+        word->is_used |= excuse == NULL;
+        if (excuse == NULL)
+            chooser->is_chosen[object_function_at(object, symbol->st_value) - object->functions.items] = true;
+    }
+}
+
+static void offer_symbols(struct chooser *chooser, Elf *elf)
+{
+    GElf_Shdr about;
+    GElf_Sym symbol;
+    for (Elf_Scn *section = NULL; elf != NULL && (section = elf_nextscn(elf, section)) != NULL;) {
+        if (gelf_getshdr(section, &about) == NULL || (about.sh_type != SHT_SYMTAB && about.sh_type != SHT_DYNSYM))
+            continue;
+        chooser->has_symbol_table |= about.sh_type == SHT_SYMTAB;
+        Elf_Data *data = elf_getdata(section, NULL);
+        for (int i = 0; data != NULL && gelf_getsym(data, i, &symbol) != NULL; i++) {
+            const char *name = elf_strptr(elf, about.sh_link, symbol.st_name);
+            int type = GELF_ST_TYPE(symbol.st_info);
+            if (name != NULL && *name != '\0' && (type == STT_FUNC || type == STT_GNU_IFUNC))
+                offer(chooser, &symbol, name);
+        }
+    }
+}
+
+static void skip_unused_words(struct chooser *chooser)
+{
+    const char *missing = chooser->has_symbol_table
+                              ? "the program has no such function; it may have been inlined (nm lists those it has)"
+                              : "the program is stripped; samples and the groups of -g are still measured";
+    ARRAY_FOR(word, chooser->words) {
+        if (!word->is_used)
+            ARRAY_PUSH(chooser->choice.skipped, (struct skipped){word->text, word->excuse ? word->excuse : missing});
+        if (word->is_pattern)
+            regfree(&word->pattern);
+    }
+}
+
+static void list_candidates(struct chooser *chooser)
+{
+    const struct object_file *object = &chooser->program->object;
+    ARRAY_FOR(function, object->functions) {
+        if (!chooser->is_chosen[function - object->functions.items])
+            continue;
+        const char *title = spellings_of(chooser, function->name).qualified;
+        if (strcmp(title, function->name) != 0)
+            title = keep(chooser, xasprintf("%s (%s)", title, function->name));
+        ARRAY_PUSH(chooser->choice.candidates, (struct candidate){function, title});
+    }
+}
+
+struct choice choice_make(const struct program *program, const char *words)
+{
+    const struct object_file *object = &program->object;
+    struct chooser chooser = {.program = program, .is_chosen = xcalloc(object->functions.count, sizeof(bool))};
+    char *copy = xstrdup(words), *rest = NULL;
+    for (char *line = strtok_r(copy, "\r\n", &rest); line != NULL; line = strtok_r(NULL, "\r\n", &rest))
+        add_word(&chooser, line);
+    offer_symbols(&chooser, object->elf);
+    offer_symbols(&chooser, object->companion ? object->companion : object->system_part);
+    skip_unused_words(&chooser);
+    list_candidates(&chooser);
+    free(copy);
+    free(chooser.is_chosen);
+    ARRAY_FREE(chooser.words);
+    return chooser.choice;
+}

@@ -1,0 +1,87 @@
+#include "libpat-c/patch/planner.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define PLANNER "/pat_patch_plan"
+
+/* An installation may have been moved as a whole. */
+static const char *planner_path(void)
+{
+    static char path[PATH_MAX + 64];
+    Dl_info library;
+    if (dladdr(path, &library) != 0 && realpath(library.dli_fname, path) != NULL) {
+        stpcpy(strrchr(path, '/'), "/../libexec/pat" PLANNER);
+        if (access(path, X_OK) == 0)
+            return path;
+    }
+    return PAT_LIBEXECDIR PLANNER;
+}
+
+/* NAME=VALUE from the environment, or NULL. */
+static char *setting(const char *name)
+{
+    char *value = getenv(name);
+    return value ? value - strlen(name) - 1 : NULL;
+}
+
+/* The program must not hear of a child that it did not start. */
+static void run_unheard(char *const *words, const posix_spawn_file_actions_t *actions)
+{
+    char *environment[] = {setting("PAT_RT_TRACE_FUNCTIONS"), setting("LD_LIBRARY_PATH"), NULL};
+    sigset_t child_only, before, pending;
+    sigemptyset(&child_only);
+    sigaddset(&child_only, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child_only, &before);
+    sigpending(&pending);
+    pid_t child = 0;
+    if (posix_spawn(&child, words[0], actions, NULL, words, environment) == 0)
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+    if (!sigismember(&pending, SIGCHLD))
+        sigtimedwait(&child_only, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static struct plan_head *map_plan(int fd)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0 || (size_t)status.st_size < sizeof(struct plan_head))
+        return NULL;
+    struct plan_head *head = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
+    if (head == MAP_FAILED)
+        return NULL;
+    size_t size = sizeof *head + head->entry_count * sizeof(struct plan_entry) + head->area_size + head->notes_size;
+    if (head->magic == PLAN_MAGIC && size == (size_t)status.st_size)
+        return head;
+    munmap(head, status.st_size);
+    return NULL;
+}
+
+struct plan_head *planner_ask(const char *build_id, bool is_quiet)
+{
+    char program[PATH_MAX] = "";
+    int fd = readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? memfd_create("plan", MFD_CLOEXEC) : -1;
+    if (fd < 0)
+        return NULL;
+    const char *words[] = {planner_path(), program, build_id, is_quiet ? "quiet" : NULL, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO) == 0 &&
+        (fd != STDERR_FILENO || posix_spawn_file_actions_addclose(&actions, fd) == 0))
+        run_unheard((char *const *)words, &actions);
+    posix_spawn_file_actions_destroy(&actions);
+    struct plan_head *head = map_plan(fd);
+    close(fd);
+    return head;
+}
