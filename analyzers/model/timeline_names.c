@@ -88,6 +88,8 @@ void timeline_colour_names(struct timeline *timeline)
         qsort_r(timeline->legend.items, timeline->legend.count, sizeof(uint32_t), compare_names, timeline->names.items);
     ARRAY_FOR(number, timeline->legend) {
         struct timeline_name *name = &timeline->names.items[*number];
-        name->colour = colour_at(name->kind, places[name->kind]++, warm_colours);
+        /* Events go on where the toggles end, since they may be drawn on one. */
+        uint32_t place = places[name->kind]++ + (name->kind == NAME_EVENT ? places[NAME_TOGGLE] : 0);
+        name->colour = colour_at(name->kind, place, warm_colours);
     }
 }

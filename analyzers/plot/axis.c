@@ -149,6 +149,9 @@ void node_axis_left(struct figure *figure, struct box box, const char *title)
 struct phrase spell_quantity(enum quantity quantity, double value)
 {
     struct phrase phrase = duration(value);
+    char *micro = strstr(phrase.text, "us");
+    if (micro != NULL)
+        snprintf(micro, sizeof phrase.text - (size_t)(micro - phrase.text), "\xc2\xb5s");
     if (quantity != QUANTITY_SECONDS)
         snprintf(phrase.text, sizeof phrase.text, quantity == QUANTITY_COUNT ? "%.0f" : "%.1f%%", value);
     for (size_t end = strlen(phrase.text); quantity == QUANTITY_COUNT && end > 3; end -= 3) {

@@ -254,7 +254,7 @@ static void write_notes(struct chart *chart)
         figure_note(figure, "%s Where regions are shorter than %s, the one with the most time gives the colour.",
                     chart->is_nested && !timeline->lacks_nesting ? "A call stands beneath its caller."
                                                                  : "A row shows its innermost region.",
-                    duration(fmax(pixel, (double)timeline->grain) / 1e9).text);
+                    spell_quantity(QUANTITY_SECONDS, fmax(pixel, (double)timeline->grain) / 1e9).text);
     if (timeline->rows.count > MOST_PIXEL_LINES)
         figure_note(figure, "A line of pixels stands for some %.0f rows.",
                     ceil((double)timeline->rows.count / MOST_PIXEL_LINES));

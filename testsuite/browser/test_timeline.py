@@ -84,7 +84,7 @@ def test_zoom_pan_and_measure(traced, browser):
     await_window(browser, 0.3, 0.7)
 
 
-def is_painted(browser, share, line):
+def pixel(browser, share, line):
     """The canvas is copied, since the browser warns of reading one again and again."""
     x, y = point(browser, share, line)
     return browser.evaluate(
@@ -92,9 +92,13 @@ def is_painted(browser, share, line):
         const [canvas, pen] = [document.getElementById("timeline"), new OffscreenCanvas(1, 1).getContext("2d")];
         const box = canvas.getBoundingClientRect();
         pen.drawImage(canvas, Math.round(box.x - {x}), Math.round(box.y - {y}));
-        return pen.getImageData(0, 0, 1, 1).data[3] > 0;
+        return pen.getImageData(0, 0, 1, 1).data.join();
     }})()"""
     )
+
+
+def is_painted(browser, share, line):
+    return pixel(browser, share, line) != "0,0,0,0"
 
 
 def test_hiding(traced, browser):
@@ -116,6 +120,7 @@ def test_hiding(traced, browser):
     show(traced, browser, state="rows=flat")
     browser.click("#only-user")
     assert details(browser, 0.25, 0).startswith("Toggle halo") and details(browser, 0.5, 0).startswith("1. ")
+    assert len({pixel(browser, share, 0) for share in (0.25, 0.5, 0.95)}) == 3
 
 
 def test_moving_rows(traced, browser):

@@ -4,10 +4,12 @@ import { Flag, Lane, seek } from "pat/timeline_data.js";
 
 /** @typedef {import("pat/timeline_scene.js").Scene} Scene */
 
-const SLOTS = 12;
-const [PAUSE_SLOT, CHOSEN_SLOT] = [10, 11];
+const SLOTS = 13;
+const [PAUSE_SLOT, CHOSEN_SLOT, BLANK_SLOT] = [10, 11, 12];
 const EVENT_WIDTH = 3;
 const FULL_WEIGHT = 200;
+const PART_BITS = 12;
+const PARTS = 1 << PART_BITS;
 const [FAINT, HATCH_PITCH] = [70, 6];
 
 /** @param {number} colour as 0xRRGGBB */
@@ -15,19 +17,19 @@ const pixelOf = (colour, alpha = 255) =>
     ((alpha << 24) | ((colour & 255) << 16) | (colour & 0xff00) | (colour >> 16)) >>> 0;
 
 /**
- * One line of pixels. A span costs the same however wide it is: for each slot of the palette, ENDS has what spans put
- * into the pixels at their ends, and STEPS how the cover of whole pixels changes. That is in integers, which cancel.
+ * One line of pixels. A span costs the same however wide it is: for each slot of the palette, STEPS holds by how much
+ * the cover of a pixel differs from that of the one before. It counts in whole PARTS of a pixel, so that steps cancel.
  */
 class Tally {
     /** @param {Scene} scene @param {number} chosen a name that shows wherever it is, or -1 */
     constructor(scene, chosen) {
         const { timeline, width } = scene;
         this.scene = scene;
-        this.ends = new Float32Array((width + 1) * SLOTS);
-        this.steps = new Int32Array((width + 1) * SLOTS);
+        this.steps = new Int32Array((width + 2) * SLOTS);
         this.usedSlots = 0;
-        this.most = new Float32Array(width);
+        this.most = new Int32Array(width);
         this.winner = new Uint8Array(width);
+        this.hasEvents = false;
         this.rarity = new Float32Array(width);
         this.eventSlot = new Uint8Array(width);
         this.slotOf = Uint8Array.from(timeline.names, (name, index) => (index === chosen ? CHOSEN_SLOT : name.colour));
@@ -41,28 +43,33 @@ class Tally {
     addSpans(lane) {
         const { timeline, from, to, width, isHidden } = this.scene;
         const { start, end, name, flags, filled } = timeline.spans;
-        const { ends, steps, slotOf } = this;
-        const isPauses = timeline.lanes.kind[lane] === Lane.PAUSES;
-        const [scale, endSpan, fold] = [width / (to - from), timeline.lanes.endSpan[lane], Flag.FOLD];
+        const { steps, slotOf } = this;
+        const kind = timeline.lanes.kind[lane];
+        const isPauses = kind === Lane.PAUSES;
+        const [limit, endSpan, fold] = [width * PARTS, timeline.lanes.endSpan[lane], Flag.FOLD];
+        const scale = limit / (to - from);
+        const first = seek(timeline, lane, from);
+        // Of toggles that share a line, the one with the least time shows.
+        const lead =
+            kind === Lane.TOGGLE && first < endSpan ? 63 - Math.log2(timeline.names[name[first]].total + 1) : 0;
+        const fullWeight = (FULL_WEIGHT + lead) | 0;
         let usedSlots = this.usedSlots;
-        for (let span = seek(timeline, lane, from); span < endSpan && start[span] <= to; span++) {
+        for (let span = first; span < endSpan && start[span] <= to; span++) {
             if (!isPauses && isHidden[name[span]]) continue;
-            const left = Math.max((start[span] - from) * scale, 0);
-            const right = Math.min((end[span] - from) * scale + 1e-6, width);
+            const left = start[span] > from ? ((start[span] - from) * scale) | 0 : 0;
+            let right = end[span] < to ? ((end[span] - from) * scale) | 0 : limit;
+            if (right <= left) right = left + 1;
             const slot = isPauses ? PAUSE_SLOT : slotOf[name[span]];
-            const weight = flags[span] & fold ? 2 * filled[span] + 1 : FULL_WEIGHT;
-            const first = left | 0;
-            const last = right | 0;
-            const base = slot * (width + 1);
+            const weight = flags[span] & fold ? 2 * filled[span] + 1 : fullWeight;
+            const rise = slot * (width + 2) + (left >> PART_BITS);
+            const fall = slot * (width + 2) + (right >> PART_BITS);
+            const before = (left & (PARTS - 1)) * weight;
+            const within = (right & (PARTS - 1)) * weight;
+            steps[rise] += PARTS * weight - before;
+            steps[rise + 1] += before;
+            steps[fall] -= PARTS * weight - within;
+            steps[fall + 1] -= within;
             usedSlots |= 1 << slot;
-            if (first >= last) {
-                ends[base + first] += (right - left) * weight;
-            } else {
-                ends[base + first] += (first + 1 - left) * weight;
-                ends[base + last] += (right - last) * weight;
-                steps[base + first + 1] += weight;
-                steps[base + last] -= weight;
-            }
         }
         this.usedSlots = usedSlots;
     }
@@ -72,6 +79,7 @@ class Tally {
         const { timeline, from, to, width, isHidden } = this.scene;
         const { start, end, name } = timeline.spans;
         const { rarity, eventSlot, slotOf } = this;
+        this.hasEvents = true;
         const [scale, endSpan] = [width / (to - from), timeline.lanes.endSpan[lane]];
         for (let span = seek(timeline, lane, from); span < endSpan && start[span] <= to; span++) {
             if (isHidden[name[span]]) continue;
@@ -88,18 +96,17 @@ class Tally {
 
     /** Let SLOT win the pixels of which it has the most so far, and empty it. @param {number} slot */
     weigh(slot) {
-        const { ends, steps, most, winner } = this;
+        const { steps, most, winner } = this;
         const { width } = this.scene;
-        const base = slot * (width + 1);
-        for (let x = 0, whole = 0; x < width; x++) {
-            whole += steps[base + x];
-            const cover = whole + ends[base + x];
-            if (cover <= (slot === CHOSEN_SLOT ? 0 : most[x])) continue;
+        const base = slot * (width + 2);
+        if (slot === CHOSEN_SLOT) most.fill(0);
+        for (let x = 0, cover = 0; x < width; x++) {
+            cover = (cover + steps[base + x]) | 0;
+            if (cover <= most[x]) continue;
             most[x] = cover;
             winner[x] = slot;
         }
-        ends.fill(0, base, base + width + 1);
-        steps.fill(0, base, base + width + 1);
+        steps.fill(0, base, base + width + 2);
     }
 
     /** Write the line into PIXELS, and empty it. @param {Uint32Array} pixels @param {number} top @param {number} bottom */
@@ -107,16 +114,20 @@ class Tally {
         const { most, winner, rarity, eventSlot, colours } = this;
         const { width } = this.scene;
         const start = top * width;
+        winner.fill(BLANK_SLOT);
         for (let slot = 0; slot < SLOTS; slot++) if (this.usedSlots & (1 << slot)) this.weigh(slot);
-        for (let x = 0; x < width; x++) {
-            const slot = most[x] > 0 ? winner[x] : -1;
-            if (rarity[x] > 0 && slot !== CHOSEN_SLOT) pixels[start + x] = colours[eventSlot[x]];
-            else if (slot >= 0 && (slot !== PAUSE_SLOT || x % HATCH_PITCH === 0)) pixels[start + x] = colours[slot];
+        for (let x = 0; this.usedSlots & (1 << PAUSE_SLOT) && x < width; x++) {
+            if (winner[x] === PAUSE_SLOT && x % HATCH_PITCH > 0) winner[x] = BLANK_SLOT;
         }
+        for (let x = 0; this.hasEvents && x < width; x++) {
+            if (rarity[x] > 0 && winner[x] !== CHOSEN_SLOT) winner[x] = eventSlot[x];
+            rarity[x] = 0;
+        }
+        for (let x = 0; x < width; x++) pixels[start + x] = colours[winner[x]];
         for (let y = top + 1; y < bottom; y++) pixels.copyWithin(y * width, start, start + width);
         this.usedSlots = 0;
+        this.hasEvents = false;
         most.fill(0);
-        rarity.fill(0);
     }
 }
 

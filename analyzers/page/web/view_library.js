@@ -17,8 +17,11 @@ import { registerView } from "pat/views.js";
 const DATA = { time: "Time", calls: "Calls", bytes: "Bytes" };
 const SPELLING = { time: duration, calls: count, bytes: byteSize };
 
-/** The chosen routine, or else the largest ones. @param {Sums} sums @param {Context} context */
-function chart({ library, routines }, context) {
+/**
+ * The chosen routine, or else the largest ones.
+ * @param {Sums} sums @param {Context} context @param {Map<string, string>} colours gets those of a stack, by name
+ */
+function chart({ library, routines }, context, colours) {
     if (library.slicing.block > 1)
         return note("The page holds these routines for blocks of nodes. “One routine” shows the hottest node by node.");
     const datum = setting("measure", DATA);
@@ -37,6 +40,7 @@ function chart({ library, routines }, context) {
         colour: chosen ? group : SERIES_COLOURS[i],
         values: sumOf([lists[i]]),
     }));
+    if (!chosen) shown.forEach(({ name }, i) => colours.set(name, SERIES_COLOURS[Math.min(i, named)]));
     if (shown.length > named) series.push({ label: "All others", colour: "sys", values: sumOf(lists.slice(named)) });
     const title = titleBar(
         `${chosen?.name ?? "MPI and I/O"} by node`,
@@ -53,17 +57,27 @@ async function draw(context) {
     const { routines } = sums;
     const nodes = context.choice.nodes.length;
     const most = greatest(routines, (row) => row.time);
+    /** @type {Map<string, string>} */
+    const colours = new Map();
+    const stack = nodes > 1 && chart(sums, context, colours);
+    const colourOf = (/** @type {Sums["routines"][number]} */ row) => colours.get(row.name) ?? row.group;
     /** @type {import("pat/table.js").Spec<Sums["routines"][number]>} */
     const spec = {
         id: "library",
         columns: [
-            { key: "name", title: "Routine", kind: "name", value: (row) => row.name, cell: labelled },
+            {
+                key: "name",
+                title: "Routine",
+                kind: "name",
+                value: (row) => row.name,
+                cell: (row) => labelled({ name: row.name, group: colourOf(row) }),
+            },
             {
                 key: "bar",
                 title: "",
                 kind: "bar",
                 value: (row) => row.time,
-                cell: (row) => bar(row.time / most, row.group),
+                cell: (row) => bar(row.time / most, colourOf(row)),
             },
             numbers("time", "Time", (row) => row.time, duration),
             numbers("calls", "Calls", (row) => row.calls, count),
@@ -76,10 +90,7 @@ async function draw(context) {
         open: (row) => go(routineState(row.name)),
         isChosen: (row) => row.name === get("routine"),
     };
-    return [
-        nodes > 1 && chart(sums, context),
-        card("Calls of MPI and I/O", timeNote(context, []), dataTable(spec).element),
-    ];
+    return [stack, card("Calls of MPI and I/O", timeNote(context, []), dataTable(spec).element)];
 }
 
 registerView({ id: "library", title: "MPI and I/O calls", group: "Communication", order: 21, draw });

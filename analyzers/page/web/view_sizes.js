@@ -1,7 +1,7 @@
 // How large the messages and the calls of I/O were.
 
 import { columnChart } from "pat/column_chart.js";
-import { card, legend, swatch } from "pat/dom.js";
+import { card, legend, note, swatch } from "pat/dom.js";
 import { count, percent } from "pat/format.js";
 import { SERIES_COLOURS } from "pat/node_chart.js";
 import { menu, titleBar } from "pat/parts.js";
@@ -64,6 +64,7 @@ function sizeCard(id, title, offered) {
         titleBar(`${title} (${count(all)})`, chooser),
         legend(series.map(({ colour, label }) => [colour, label])),
         chart,
+        !offered[0].isIo && note("A message counts once where it is sent, and once more where it is received."),
     );
 }
 

@@ -19,7 +19,7 @@ import { registerView } from "pat/views.js";
 /** @typedef {import("pat/views.js").Context} Context */
 /** @typedef {import("pat/timeline_data.js").Timeline} Timeline */
 
-const [ROOM_AROUND, LEAST_ROOM, NEIGHBOURS] = [345, 240, 16];
+const [ROOM_AROUND, LEAST_ROOM, NEIGHBOURS] = [375, 240, 16];
 const HELP =
     "Wheel or + − 0: zoom.  Drag or arrows: move.  Shift-drag, or drag on the ruler: measure.  " +
     "Double-click or Enter: zoom to a call, or to crowded nodes.  Drag a row’s number: move it.  h: hide.";
@@ -89,6 +89,7 @@ function statusOf({ timeline, from, to, marks }, messages) {
         marks.length > 1 && el("strong", { id: "timeline-measure" }, between),
         marks.length > 1 && el("button", { id: "zoom-marks", click: () => zoomTo(first, last) }, "Zoom to it"),
         marks.length > 0 && el("button", { id: "clear-marks", click: () => go({ marks: null }) }, "Clear"),
+        get("moved") && el("button", { id: "unmove", click: () => go({ moved: null }) }, "Rows in order"),
     ];
 }
 
@@ -110,7 +111,6 @@ function timelineCanvas(scene, context, status, command) {
     heedInput(canvas, scene, {
         redraw() {
             remember(stateOf(scene));
-            document.getElementById("unmove")?.toggleAttribute("hidden", !get("moved"));
             frame ||= requestAnimationFrame(() => {
                 frame = 0;
                 repaint();
@@ -141,8 +141,8 @@ function kindSwitcher({ names, legend, hasRegions }) {
     return switcher("only", labels, get("only") || "all", (only) => go({ only: only === "all" ? null : only }));
 }
 
-/** @param {Scene} scene @param {Element} status */
-function toolbar({ timeline, isNested }, status) {
+/** @param {Scene} scene */
+function toolbar({ timeline, isNested }) {
     const hasArrows = get("arrows") !== "off";
     const switchArrows = () => go({ arrows: hasArrows ? "off" : null });
     const routine = get("routine");
@@ -155,13 +155,12 @@ function toolbar({ timeline, isNested }, status) {
         switcher("rows", styles, style, (rows) => go({ rows, down: null })),
         kindSwitcher(timeline),
         timeline.messages.sent.length > 0 &&
+            get("only") !== "user" &&
             el("button", { id: "arrows", "aria-pressed": `${hasArrows}`, click: switchArrows }, "Messages"),
         el("button", { id: "whole", click: () => go({ from: null, to: null }) }, "Whole time"),
         routine &&
             el("button", { id: "unpick", "aria-pressed": "true", click: () => go({ routine: null }) }, `${routine} ×`),
         chosen && el("button", { id: "hide", title: `Hide ${labelOf(chosen)}`, click: () => hide(chosen) }, "Hide it"),
-        el("button", { id: "unmove", hidden: !get("moved"), click: () => go({ moved: null }) }, "Rows in order"),
-        status,
     );
 }
 
@@ -172,12 +171,12 @@ async function draw(context) {
     const rows = orderedRows(timeline).filter((row) => ranks.has(timeline.rows.pe[row]));
     if (!rows.some((row) => lanesOf(timeline, row).length > 0)) return [explainEmptiness(timeline, context)];
     const scene = sceneOfState(get("rows") === "deep" ? timeline : briefly(timeline), rows);
-    const [status, command] = [el("span", { id: "timeline-status" }), el("code", { id: "timeline-command" })];
+    const [status, command] = [el("div", { id: "timeline-status" }), el("code", { id: "timeline-command" })];
     const summary = summaryWords(timeline);
     return [
         card(
             "",
-            toolbar(scene, status),
+            toolbar(scene),
             warnings(timeline, context.run),
             summary &&
                 el(
@@ -188,6 +187,7 @@ async function draw(context) {
                     command,
                 ),
             timelineCanvas(scene, context, status, command),
+            status,
             timelineLegend(scene),
             note(HELP),
         ),
