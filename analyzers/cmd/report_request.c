@@ -268,14 +268,21 @@ static void check_format(const struct request *request, bool asks_for_pivot)
         die_usage("-f %s has a fixed form; leave out -b, -d and sort=", format->name);
 }
 
+static const char *default_data(const struct query *query)
+{
+    if (query_has_key(query, KEY_PARTNER))
+        return "time%,time,calls,bytes";
+    bool parts_values = query_has_key(query, KEY_ARGUMENT) || query_has_key(query, KEY_RETURN);
+    return parts_values ? "time%,time,calls" : "time%,time,incl_time,calls";
+}
+
 static void fill_in_pivot(struct request *request)
 {
     struct query *query = &request->query;
     if (query->key_count == 0)
         query_add_keys(query, keep(request, xstrdup("function")));
     if (query->datum_count == 0)
-        query_add_data(query, keep(request, xstrdup(query_has_key(query, KEY_PARTNER) ? "time%,time,calls,bytes"
-                                                                                      : "time%,time,incl_time,calls")));
+        query_add_data(query, keep(request, xstrdup(default_data(query))));
     query->sorts_numbers = request->sort.spelling != NULL;
     query->qualified = request->is_text;
     query->threshold = fmax(request->threshold, 0);

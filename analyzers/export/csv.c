@@ -2,12 +2,20 @@
 
 #include "analyzers/export/escape.h"
 
+#include <string.h>
+
+static bool is_integer(const char *text)
+{
+    text += *text == '-';
+    return *text != '\0' && text[strspn(text, "0123456789")] == '\0';
+}
+
 /* The header if ROW is NULL. */
 static void write_row(FILE *out, char separator, const struct sheet *sheet, const struct sheet_row *row)
 {
     for (size_t i = 0; i < sheet->columns.count; i++) {
         const struct sheet_column *column = &sheet->columns.items[i];
-        if (row != NULL && column->is_number)
+        if (row != NULL && (column->is_number || (column->holds_values && is_integer(text_string(&row->cells[i])))))
             fputs(text_string(&row->cells[i]), out);
         else
             write_cell_text(out, separator, row != NULL ? text_string(&row->cells[i]) : column->title);

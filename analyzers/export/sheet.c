@@ -53,11 +53,12 @@ struct sheet sheet_of_pivot(const struct pivot *pivot)
         struct text title = {0};
         pivot_spell_column(pivot, NULL, key, &title);
         bool is_number = key_is_number(&query->keys[key]) || query->keys[key].kind == KEY_LINE;
+        bool holds_values = query->keys[key].kind == KEY_ARGUMENT || query->keys[key].kind == KEY_RETURN;
         bool is_alone = query_column_end(query, key) == key + 1;
-        ARRAY_PUSH(sheet.columns, (struct sheet_column){text_take(&title), true, is_number && is_alone});
+        ARRAY_PUSH(sheet.columns, (struct sheet_column){text_take(&title), true, is_number && is_alone, holds_values});
     }
     for (size_t i = 0; i < query->datum_count; i++)
-        ARRAY_PUSH(sheet.columns, (struct sheet_column){xstrdup(query->data[i].spelling), false, true});
+        ARRAY_PUSH(sheet.columns, (struct sheet_column){xstrdup(query->data[i].spelling), .is_number = true});
     return sheet;
 }
 
@@ -65,7 +66,7 @@ static void add_columns(struct sheet *sheet, const char *titles, bool is_key, bo
 {
     for (size_t length; *titles != '\0'; titles += length + (titles[length] != '\0')) {
         length = strcspn(titles, " ");
-        ARRAY_PUSH(sheet->columns, (struct sheet_column){xmemdup0(titles, length), is_key, is_number});
+        ARRAY_PUSH(sheet->columns, (struct sheet_column){xmemdup0(titles, length), is_key, is_number, false});
     }
 }
 

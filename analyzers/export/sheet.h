@@ -11,6 +11,7 @@ enum {
 struct sheet_column {
     char *title; /* any bytes */
     bool is_key, is_number;
+    bool holds_values; /* of arguments: text, unless it is an integer */
 };
 
 /* A number is plain digits, with seconds to the nanosecond; it is empty if there is none. */

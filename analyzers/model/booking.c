@@ -18,7 +18,7 @@ struct booking {
     const struct sites *sites;
     const struct model_thread *thread;
     double sample_period;
-    struct row_span samples, messages, io; /* those of paths that are still to come */
+    struct row_span samples, messages, io, arguments; /* those of paths that are still to come */
     ARRAY(struct portion) portions;
 };
 
@@ -54,6 +54,14 @@ static void gather_portions(struct booking *booking, uint32_t path)
             break;
         if (row->path == path)
             ARRAY_PUSH(booking->portions, (struct portion){booking->sites->of_io[rows->first], row->calls, row->time});
+    }
+    for (struct row_span *rows = &booking->arguments; rows->first < rows->end; rows->first++) {
+        const struct run_argument *row = &booking->run->arguments.items[rows->first];
+        if (row->path > path)
+            break;
+        if (row->path == path)
+            ARRAY_PUSH(booking->portions,
+                       (struct portion){booking->sites->of_arguments[rows->first], row->calls, row->time});
     }
 }
 
@@ -105,7 +113,8 @@ static void book_profile(struct booking *booking)
 {
     struct tally *tally = booking->tally;
     const struct model_thread *thread = booking->thread;
-    bool has_transfers = booking->messages.first < booking->messages.end || booking->io.first < booking->io.end;
+    bool has_transfers = booking->messages.first < booking->messages.end || booking->io.first < booking->io.end ||
+                         booking->arguments.first < booking->arguments.end;
     for (size_t row = thread->first_profile; row < thread->end_profile; row++) {
         const struct run_profile *entry = &booking->run->profile.items[row];
         if (has_transfers)
@@ -187,6 +196,8 @@ static void book_regions(struct booking *booking, const struct query *query)
         booking->messages = booking->thread->messages;
     if (booking->sites->of_io != NULL)
         booking->io = booking->thread->io;
+    if (booking->sites->of_arguments != NULL)
+        booking->arguments = booking->thread->arguments;
     /* Such a table would otherwise have an empty row for the first line of every region. */
     if (!query_lists_sampled_lines(query))
         book_profile(booking);

@@ -163,6 +163,18 @@ static const char *name_of_site(struct builder *builder, enum key_kind kind, con
     }
 }
 
+static const char *argument_value(const struct run *run, const struct key *key, const struct site *site)
+{
+    if (site->arguments == RUN_NONE)
+        return "";
+    const struct run_argument *row = &run->arguments.items[site->arguments];
+    const char *const values[] = {row->argument1, row->argument2, row->argument3,
+                                  row->argument4, row->argument5, row->argument6};
+    if (key->kind == KEY_RETURN)
+        return row->result;
+    return key->level - 1 < COUNT_OF(values) ? values[key->level - 1] : "";
+}
+
 /* Give each site its value of KEY. */
 static void fill_key(struct builder *builder, const struct key *key, uint32_t *values)
 {
@@ -180,6 +192,8 @@ static void fill_key(struct builder *builder, const struct key *key, uint32_t *v
             values[i] = site_source(&builder->model->run, &builder->sites[i]);
         else if (key->kind == KEY_PARTNER)
             values[i] = builder->sites[i].partner;
+        else if (key->kind == KEY_ARGUMENT || key->kind == KEY_RETURN)
+            values[i] = add_name(builder->cells, argument_value(&builder->model->run, key, &builder->sites[i]));
         else
             values[i] = add_name(builder->cells, name_of_site(builder, key->kind, &builder->sites[i]));
     }

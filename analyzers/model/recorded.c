@@ -12,8 +12,7 @@
     "user and system time and page faults are counted for the regions that a program marks with sis_start and "        \
     "sis_stop"
 #define NO_ARGUMENTS                                                                                                   \
-    "it needs a function traced with `pat_build -T FUNCTION`, which this version of PAT lacks; a program can log a "   \
-    "value with KEPADD, for etool to list"
+    "trace functions with `pat_run -T FUNCTION` or `pat_build -T FUNCTION`, and report on the whole run"
 #define NO_COMMUNICATION "the communication profiler was off; run again with a c in EXPROF_SWITCHES, or without it"
 #define NO_TIMES "it is kept for the whole run only; leave out --from and --to"
 
@@ -88,8 +87,10 @@ static bool check_io(const struct model *model, const char *word)
 
 static bool check_key(const struct model *model, const struct key *key)
 {
-    if (key->kind == KEY_ARGUMENT || key->kind == KEY_RETURN)
+    if ((key->kind == KEY_ARGUMENT || key->kind == KEY_RETURN) && model->run.arguments.count == 0)
         return report_missing(model, key->spelling, NO_ARGUMENTS);
+    if (key->kind == KEY_ARGUMENT && key->level > RUN_ARGUMENTS)
+        return report_missing(model, key->spelling, "only the first six arguments are recorded");
     if (key->kind == KEY_PARTNER)
         return check_messages(model, key->spelling);
     if (key->kind == KEY_TOGGLE && model->run.toggles.count == 0 && window_is_whole(model->window))
@@ -105,6 +106,9 @@ static bool check_datum(const struct model *model, const struct query *query, co
     enum datum_source source = datum_traits(datum->kind)->source;
     if (source == FROM_CALLS && model->is_timed_by_samples)
         report_note("%s has no counts of calls for code that was only sampled; build it with FC=pat_fc", model->path);
+    bool is_inclusive = datum->kind == DATUM_INCL_TIME || datum->kind == DATUM_INCL_TIME_PERCENT;
+    if (is_inclusive && (query_has_key(query, KEY_ARGUMENT) || query_has_key(query, KEY_RETURN)))
+        return report_missing(model, datum->spelling, "arguments part only a function's own time; ask for 'time'");
     if (source == FROM_CALLS || source == FROM_TIME)
         return true;
     if (source == FROM_HARDWARE)

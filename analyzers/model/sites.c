@@ -18,7 +18,7 @@ struct builder {
 
 static struct site blank_site(enum site_kind kind)
 {
-    return (struct site){kind, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE};
+    return (struct site){kind, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE, RUN_NONE};
 }
 
 static uint32_t add_site(struct builder *builder, struct site site)
@@ -180,6 +180,18 @@ static void place_io(struct builder *builder)
         *next++ = place_transfer(builder, io->path, RUN_NONE, io->io_file);
 }
 
+static void place_arguments(struct builder *builder)
+{
+    const struct run *run = &builder->model->run;
+    builder->sites->of_arguments = xcalloc(run->arguments.count, sizeof(uint32_t));
+    for (uint32_t row = 0; row < run->arguments.count; row++) {
+        struct site site = builder->sites->all.items[run->arguments.items[row].path];
+        site.kind = SITE_TRANSFER;
+        site.arguments = row;
+        builder->sites->of_arguments[row] = add_site(builder, site);
+    }
+}
+
 static void place_toggles(struct builder *builder)
 {
     const struct run *run = &builder->model->run;
@@ -206,6 +218,8 @@ static void place_details(struct builder *builder, const struct query *query)
         place_messages(builder);
     if (query_parts_by(query, KEY_FILE))
         place_io(builder);
+    if (query_parts_by(query, KEY_ARGUMENT) || query_parts_by(query, KEY_RETURN))
+        place_arguments(builder);
 }
 
 void sites_build(struct sites *sites, const struct model *model, const struct query *query)
@@ -233,6 +247,7 @@ void sites_free(struct sites *sites)
         free(sites->sampled[i].slots);
     free(sites->sampled);
     free(sites->of_location);
+    free(sites->of_arguments);
     free(sites->of_message);
     free(sites->of_io);
     free(sites->of_toggle);

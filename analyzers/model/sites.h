@@ -10,7 +10,7 @@ enum site_kind {
     SITE_PATH,
     SITE_LINE,     /* in the code of a path's own region; beneath that path. Without a location, at no known line */
     SITE_SAMPLED,  /* in other code: a call that only the samples saw */
-    SITE_TRANSFER, /* a path's calls with one partner or file; beside that path */
+    SITE_TRANSFER, /* a path's calls with one partner, file or set of arguments; beside that path */
     SITE_TOGGLE
 };
 
@@ -19,7 +19,7 @@ struct site {
     uint32_t kind;
     uint32_t parent; /* an earlier site, whose inclusive figures hold this one's */
     uint32_t path, region, location, partner, io_file;
-    uint32_t toggle; /* a row of the toggles */
+    uint32_t toggle, arguments; /* rows of those tables */
 };
 
 struct sample_sites {
@@ -45,7 +45,7 @@ struct sites {
     size_t sampled_count;
     uint32_t *of_location; /* if the query does not ask who called code without probes, its one site; else RUN_NONE */
     /* For each row of the run's tables. NULL if the query does not part paths by that table. */
-    uint32_t *of_message, *of_io, *of_toggle;
+    uint32_t *of_message, *of_io, *of_arguments, *of_toggle;
 };
 
 void sites_build(struct sites *sites, const struct model *model, const struct query *query);

@@ -18,6 +18,7 @@ __asm__(".macro save_registers\n"
         "  .endr\n"
         "  and $-16, %rsp\n"
         "  lea 8(%rbp), %rdi\n"
+        "  lea -72(%rbp), %rsi\n"
         ".endm\n"
 
         /* It keeps the flags. */

@@ -25,12 +25,16 @@ struct entry_words {
     uintptr_t return_address;
 };
 
+struct saved_registers {
+    int64_t r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax;
+};
+
 /* These three are called by the gates, with only the general registers saved. */
 
 /* True if the return address has been replaced by a stub, which is to make the call. */
-bool patch_entered(struct entry_words *words);
+bool patch_entered(struct entry_words *words, const struct saved_registers *saved);
 /* SLOT is where the call's return address lay. */
-void patch_returned(uintptr_t slot);
+void patch_returned(uintptr_t slot, const struct saved_registers *saved);
 /* The stubs' personality routine. */
 int patch_unwound(int version, int actions);
 

@@ -82,6 +82,18 @@ void pat_patch_leave_slowly(const void *function, uint64_t outcome)
         call_leave_function(function);
 }
 
+uint64_t pat_patch_clock(void)
+{
+    __asm__ volatile("lfence" ::: "memory");
+    return clock_uses_counter ? clock_counter() : 0;
+}
+
+const struct spool_node *pat_patch_open_node(const void *function)
+{
+    const struct spool_node *node = thread_own ? thread_own->stored.top->node : &node_barred;
+    return node->site.name == function && !(node->flags & NODE_MUTED) ? node : NULL;
+}
+
 static void add_fact(const char *key, const char *value)
 {
     storage_lock();

@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct spool_node;
+
 enum quick_leave {
     LEAVE_DONE = 0,
     LEAVE_DECLINED = 1 /* any higher value is the tick at which the call ended, and its closing is still to do */
@@ -19,6 +21,11 @@ EXPORTED void pat_patch_enter_slowly(const void *function);
 EXPORTED uint64_t pat_patch_leave_quickly(const void *function);
 /* OUTCOME is what the quick hook returned. */
 EXPORTED void pat_patch_leave_slowly(const void *function, uint64_t outcome);
+
+/* These two are quick. The clock reads 0 unless it is the processor's counter. */
+EXPORTED uint64_t pat_patch_clock(void);
+/* The node of the innermost open call, if that is FUNCTION's and has figures; else NULL. */
+EXPORTED const struct spool_node *pat_patch_open_node(const void *function);
 
 struct patch_services {
     __attribute__((format(printf, 1, 2))) void (*notice)(const char *format, ...);

@@ -1,4 +1,6 @@
-libpat_c_store_libstore_la_SOURCES += libpat-c/store/spool_patches.c libpat-c/store/spool_patches.h
+libpat_c_store_libstore_la_SOURCES += \
+	libpat-c/store/spool_argument_format.h libpat-c/store/spool_arguments.c \
+	libpat-c/store/spool_patches.c libpat-c/store/spool_patches.h
 
 # Code that runs between a caller and its callee must leave the vector registers alone.
 if HAVE_PATCHING
@@ -6,7 +8,9 @@ PATCH_CFLAGS = $(AM_CFLAGS) -mgeneral-regs-only -fno-plt
 
 noinst_LTLIBRARIES += libpat-c/patch/libhooks.la
 libpat_c_patch_libhooks_la_CFLAGS = $(PATCH_CFLAGS)
-libpat_c_patch_libhooks_la_SOURCES = libpat-c/patch/hooks.c libpat-c/patch/hooks.h
+libpat_c_patch_libhooks_la_SOURCES = \
+	libpat-c/patch/arguments.c libpat-c/patch/arguments.h \
+	libpat-c/patch/hooks.c libpat-c/patch/hooks.h
 libpat_c_libpat_la_LIBADD += libpat-c/patch/libhooks.la
 
 # The stubs cannot serve a shadow stack, and must not be marked as fit for one.

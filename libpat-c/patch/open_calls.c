@@ -2,6 +2,7 @@
  * registers_kept(). A signal handler may make traced calls between any two steps. */
 #include "libpat-c/patch/open_calls.h"
 
+#include "libpat-c/patch/arguments.h"
 #include "libpat-c/patch/gates.h"
 #include "libpat-c/patch/hooks.h"
 #include "libpat-c/patch/registers.h"
@@ -9,12 +10,18 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <strings.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
-    DEPTH_LIMIT = 1 << 20,
+    DEPTH_LIMIT = 1 << 18,
+    /* Noting a call's arguments takes microseconds, so short calls have an allowance. */
+    NOTED_CALLS_EACH = 1000,
+    NOTED_CALLS_SHARED = 200000,
+    LONG_CALL_TICKS = 1 << 18,
     STUBS_TO_TRY = 64,
     UNWIND_CLEANUP_PHASE = 2,
     UNWIND_CONTINUE = 8
@@ -23,6 +30,9 @@ enum {
 struct open_call {
     uintptr_t slot; /* of its return address, which a tail call shares with its caller */
     const void *function;
+    struct plan_entry *noted_for; /* NULL unless the members below are in use */
+    uint64_t arrival, start, inner_ticks;
+    struct noted_call noted;
 };
 
 #define NO_CALL UINTPTR_MAX
@@ -32,7 +42,8 @@ struct open_call {
 static struct open_call no_stack = {.slot = NO_CALL};
 static THREAD_LOCAL struct open_call *top = &no_stack, *last = &no_stack;
 
-static const struct plan_entry *plan;
+static struct plan_entry *plan;
+static uint32_t allowance_each = NOTED_CALLS_EACH, allowance_shared = NOTED_CALLS_SHARED;
 static pthread_key_t stack_key;
 
 static void enter_slowly(const void *function, uint64_t unused)
@@ -47,14 +58,74 @@ HOT_INLINE void enter(const void *function)
         registers_kept(enter_slowly, function, 0);
 }
 
-HOT_INLINE void close_top(void)
+HOT_INLINE void leave(const void *function)
 {
-    const void *function = top->function;
-    IN_THIS_ORDER();
-    top--;
     uint64_t outcome = pat_patch_leave_quickly(function);
     if (unlikely(outcome != LEAVE_DONE))
         registers_kept(pat_patch_leave_slowly, function, outcome);
+}
+
+/* Threads that race here only shift the allowance a little. */
+static void spend_allowance(struct plan_entry *entry)
+{
+    uint32_t shared = LOAD(allowance_shared), own = LOAD(entry->noted_calls);
+    if (own < allowance_each)
+        STORE(entry->noted_calls, own + (allowance_each != UINT32_MAX));
+    else if (shared > 0)
+        STORE(allowance_shared, shared - 1);
+}
+
+OUT_OF_LINE static void enter_noted(struct plan_entry *entry, const struct saved_registers *saved)
+{
+    struct open_call *call = top;
+    volatile int64_t *values = call->noted.figures.values;
+    call->arrival = pat_patch_clock();
+    call->inner_ticks = 0;
+    call->noted.is_by_reference = entry->is_by_reference;
+    values[0] = saved->rdi;
+    values[1] = saved->rsi;
+    values[2] = saved->rdx;
+    values[3] = saved->rcx;
+    values[4] = saved->r8;
+    values[5] = saved->r9;
+    registers_kept(pat_patch_read_arguments, &call->noted, call->slot);
+    /* This clock is read outside the probes' own, so that the profile does not grow by it. */
+    call->start = pat_patch_clock();
+    if (!pat_patch_enter_quickly(call->function)) {
+        registers_kept(enter_slowly, call->function, 0);
+        call->start = pat_patch_clock();
+    }
+    call->noted_for = entry;
+}
+
+OUT_OF_LINE static void leave_noted(struct open_call *call, int64_t result)
+{
+    struct spool_arguments *figures = &call->noted.figures;
+    figures->node = pat_patch_open_node(call->function);
+    uint64_t outcome = pat_patch_leave_quickly(call->function), ticks = pat_patch_clock() - call->start;
+    if (outcome != LEAVE_DONE)
+        registers_kept(pat_patch_leave_slowly, call->function, outcome);
+    figures->values[SPOOL_ARGUMENTS] = result;
+    figures->ticks = (int64_t)(ticks - call->inner_ticks) > 0 ? ticks - call->inner_ticks : 0;
+    if (figures->node != NULL)
+        registers_kept(pat_patch_add_arguments, &call->noted, 0);
+    if (ticks < LONG_CALL_TICKS)
+        spend_allowance(call->noted_for);
+    call[-1].inner_ticks += pat_patch_clock() - call->arrival;
+}
+
+HOT_INLINE void close_top(int64_t result)
+{
+    struct open_call *call = top;
+    /* A signal handler may have closed the calls that a jump left open. */
+    if (unlikely(call->slot == NO_CALL))
+        return;
+    if (unlikely(call->noted_for != NULL))
+        leave_noted(call, result);
+    else
+        leave(call->function);
+    IN_THIS_ORDER();
+    top = call - 1;
 }
 
 static void count_only(const void *function, uint64_t unused)
@@ -100,7 +171,7 @@ static void close_abandoned(const void *unused, uint64_t slot)
     syscall(SYS_sigaltstack, NULL, &other);
     uintptr_t lowest = other.ss_flags & SS_ONSTACK ? (uintptr_t)other.ss_sp : 0;
     while (top->slot <= slot && top->slot >= lowest)
-        close_top();
+        close_top(SPOOL_VALUE_UNKNOWN);
 }
 
 /* A cycle of tail calls may run for ever, so a function that comes round again ends its earlier call. */
@@ -110,7 +181,7 @@ static void close_cycle(uintptr_t slot, const void *function)
     while (call->slot == slot && call->function != function)
         call--;
     while (call->slot == slot && top >= call)
-        close_top();
+        close_top(SPOOL_VALUE_UNKNOWN);
 }
 
 /* 0 if there is none left. */
@@ -132,17 +203,20 @@ HOT_INLINE uintptr_t stub_for(uintptr_t return_address)
 HOT_INLINE void push(uintptr_t slot, const void *function)
 {
     struct open_call *call = top + 1;
-    *call = (struct open_call){slot, function};
+    call->slot = slot;
+    call->noted_for = NULL;
     IN_THIS_ORDER();
     top = call;
     /* A signal handler may have used the item between those two steps. */
     IN_THIS_ORDER();
-    *call = (struct open_call){slot, function};
+    call->slot = slot;
+    call->function = function;
+    call->noted_for = NULL;
 }
 
-bool patch_entered(struct entry_words *words)
+bool patch_entered(struct entry_words *words, const struct saved_registers *saved)
 {
-    const struct plan_entry *entry = &plan[words->word];
+    struct plan_entry *entry = &plan[words->word];
     const void *function = (const void *)entry->function;
     uintptr_t slot = (uintptr_t)&words->return_address, stub = 0;
     bool is_tail_call = words->return_address - (uintptr_t)patch_stubs < (uintptr_t)STUB_COUNT * STUB_SIZE;
@@ -162,12 +236,15 @@ bool patch_entered(struct entry_words *words)
     push(slot, function);
     if (!is_tail_call)
         words->return_address = stub;
-    enter(function);
+    if (unlikely(LOAD(entry->noted_calls) < allowance_each || LOAD(allowance_shared) > 0))
+        enter_noted(entry, saved);
+    else
+        enter(function);
     return !is_tail_call;
 }
 
 /* A call that is not found was closed when the program switched stacks. */
-void patch_returned(uintptr_t slot)
+HOT_INLINE void close_at(uintptr_t slot, int64_t result)
 {
     const struct open_call *call = top;
     while (unlikely(call->slot != slot)) {
@@ -176,20 +253,30 @@ void patch_returned(uintptr_t slot)
         call--;
     }
     do
-        close_top();
+        close_top(top->slot == slot ? result : SPOOL_VALUE_UNKNOWN);
     while (top >= call || top->slot == slot);
+}
+
+void patch_returned(uintptr_t slot, const struct saved_registers *saved)
+{
+    close_at(slot, saved->rax);
 }
 
 int patch_unwound(int version, int actions)
 {
     (void)version;
     if ((actions & UNWIND_CLEANUP_PHASE) && top->slot != NO_CALL)
-        patch_returned(top->slot);
+        close_at(top->slot, SPOOL_VALUE_UNKNOWN);
     return UNWIND_CONTINUE;
 }
 
-bool open_calls_start(const struct plan_entry *entries)
+bool open_calls_start(struct plan_entry *entries)
 {
+    const char *wanted = getenv("PAT_RT_ARGUMENTS");
+    if (wanted != NULL && strcasecmp(wanted, "all") == 0)
+        allowance_each = UINT32_MAX;
+    else if (wanted != NULL && strcasecmp(wanted, "0") == 0)
+        allowance_each = allowance_shared = 0;
     plan = entries;
     return registers_start() && pthread_key_create(&stack_key, free_stack) == 0;
 }

@@ -7,6 +7,6 @@
 #include <stdbool.h>
 
 /* Call once, before the first patch. ENTRIES must stay, and hold the addresses of this process. */
-bool open_calls_start(const struct plan_entry *entries);
+bool open_calls_start(struct plan_entry *entries);
 
 #endif

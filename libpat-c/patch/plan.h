@@ -23,6 +23,8 @@ struct plan_head {
 struct plan_entry {
     uint64_t function, resume;
     uint8_t before[JUMP_SIZE], after[JUMP_SIZE];
+    uint8_t is_by_reference; /* it is Fortran, whose arguments are addresses */
+    uint32_t noted_calls;    /* 0; for libpatpatch to count in */
 };
 
 #endif

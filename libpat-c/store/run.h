@@ -171,6 +171,17 @@ struct run_io {
     double time;
 };
 
+#define RUN_ARGUMENTS 6
+
+/* The calls of a traced function that had these values, sorted by thread and path. Several rows may have the same. The
+ * profile decides the sums, as for the messages. */
+struct run_argument {
+    uint32_t thread, path;
+    const char *argument1, *argument2, *argument3, *argument4, *argument5, *argument6, *result;
+    uint64_t calls;
+    double time;
+};
+
 /* Only a trace has these. */
 struct run_communicator {
     int64_t id; /* by which events name it; the same on all its ranks */
@@ -210,6 +221,7 @@ struct run {
     ARRAY(struct run_message) messages;
     ARRAY(struct run_io_file) io_files;
     ARRAY(struct run_io) io;
+    ARRAY(struct run_argument) arguments;
     ARRAY(struct run_communicator) communicators;
     ARRAY(struct run_member) members;
     ARRAY(struct run_event_type) event_types;

@@ -156,6 +156,20 @@ static const struct schema_column io[] = {
     {COLUMN(run_io, time), .unit = "s"},
 };
 
+static const struct schema_column arguments[] = {
+    {COLUMN(run_argument, thread), .refers_to = &schema_tables[TABLE_THREADS]},
+    {COLUMN(run_argument, path), .refers_to = &schema_tables[TABLE_PATHS]},
+    {COLUMN(run_argument, argument1)},
+    {COLUMN(run_argument, argument2)},
+    {COLUMN(run_argument, argument3)},
+    {COLUMN(run_argument, argument4)},
+    {COLUMN(run_argument, argument5)},
+    {COLUMN(run_argument, argument6)},
+    {COLUMN(run_argument, result)},
+    {COLUMN(run_argument, calls)},
+    {COLUMN(run_argument, time), .unit = "s"},
+};
+
 static const struct schema_column communicators[] = {
     {COLUMN(run_communicator, id)},
     {COLUMN(run_communicator, name)},
@@ -195,6 +209,7 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
     [TABLE_COMMUNICATORS] = {TABLE(communicators), .is_optional = true},
     [TABLE_MEMBERS] = {TABLE(members), .is_optional = true},
     [TABLE_EVENT_TYPES] = {TABLE(event_types), .is_optional = true},
+    [TABLE_ARGUMENTS] = {TABLE(arguments), .is_optional = true},
 };
 
 _Static_assert(sizeof(struct schema_rows) == sizeof MEMBER(run, paths), "struct schema_rows mirrors ARRAY");

@@ -4,6 +4,7 @@
 #include "libpat-c/store/parts.h"
 #include "libpat-c/store/sis/spool_facts.h"
 #include "libpat-c/store/spool_counts.h"
+#include "libpat-c/store/spool_patches.h"
 #include "libpat-c/store/spool_tables.h"
 #include "rif/base/message.h"
 #include "rif/base/progress.h"
@@ -111,6 +112,8 @@ static bool add_image(struct run_builder *builder, struct spool_image *image, en
     bool sound = spool_add_profile(builder, image) && spool_add_transfers(builder, image) &&
                  spool_add_communicators(builder, image) && spool_add_counts(run, image) &&
                  spool_add_toggles(run, image);
+    if (sound)
+        spool_add_arguments(run, image);
     if (sound)
         spool_add_samples(builder, image);
     return sound;

@@ -143,6 +143,14 @@ static void skip_unused_words(struct chooser *chooser)
     }
 }
 
+/* An internal procedure has a symbol like C's, which is local and so names its source. */
+static bool is_fortran(struct chooser *chooser, const struct object_symbol *function)
+{
+    const char *suffix = function->file ? strrchr(function->file, '.') : NULL;
+    return !name_of_symbol(&chooser->choice.strings, function->name, false).is_unsure ||
+           (suffix != NULL && (suffix[1] == 'f' || suffix[1] == 'F'));
+}
+
 static void list_candidates(struct chooser *chooser)
 {
     const struct object_file *object = &chooser->program->object;
@@ -152,7 +160,7 @@ static void list_candidates(struct chooser *chooser)
         const char *title = spellings_of(chooser, function->name).qualified;
         if (strcmp(title, function->name) != 0)
             title = keep(chooser, xasprintf("%s (%s)", title, function->name));
-        ARRAY_PUSH(chooser->choice.candidates, (struct candidate){function, title});
+        ARRAY_PUSH(chooser->choice.candidates, (struct candidate){function, title, is_fortran(chooser, function)});
     }
 }
 

@@ -8,6 +8,7 @@
 struct candidate {
     const struct object_symbol *function;
     const char *title; /* its name in reports, and its symbol if that differs */
+    bool is_fortran;
 };
 
 struct skipped {

@@ -23,8 +23,9 @@ static struct plan plan_with_room(const struct program *program, size_t function
     return (struct plan){.head = {.magic = PLAN_MAGIC, .area = area, .area_size = size}, .area = xcalloc(size, 1)};
 }
 
-static const char *add_function(struct plan *plan, struct program *program, const struct object_symbol *function)
+static const char *add_function(struct plan *plan, struct program *program, const struct candidate *candidate)
 {
+    const struct object_symbol *function = candidate->function;
     size_t offset = (plan->entries.count + 1) * TRAMPOLINE_SIZE;
     struct trampoline trampoline = {plan->head.area + offset, plan->head.area, .number = plan->entries.count};
     struct plan_entry entry;
@@ -34,6 +35,7 @@ static const char *add_function(struct plan *plan, struct program *program, cons
     if (reason != NULL)
         return reason;
     memcpy(plan->area + offset, trampoline.bytes, trampoline.size);
+    entry.is_by_reference = candidate->is_fortran;
     ARRAY_PUSH(plan->entries, entry);
     return NULL;
 }
@@ -94,7 +96,7 @@ int main(int count, char **arguments)
         const char *symbol = candidate->function->name;
         if (is_startup_code(symbol) && !is_named_in(words, symbol))
             continue;
-        const char *reason = add_function(&plan, &program, candidate->function);
+        const char *reason = add_function(&plan, &program, candidate);
         if (reason != NULL)
             ARRAY_PUSH(choice.skipped, (struct skipped){candidate->title, reason});
     }
