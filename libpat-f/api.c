@@ -1,8 +1,6 @@
 /* The list of the Fortran interfaces. Each is described in a file of its own, and is also named in local.mk. */
 #include "libpat-f/api.h"
 
-#include "rif/base/memory.h"
-
 extern const struct interface craypat_interface;
 extern const struct interface ipsc_interface;
 extern const struct interface sis_interface;
@@ -13,4 +11,4 @@ const struct interface *const interfaces[] = {
     &sis_interface,
 };
 
-const size_t interface_count = COUNT_OF(interfaces);
+const size_t interface_count = sizeof interfaces / sizeof(const struct interface *);
