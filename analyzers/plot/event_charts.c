@@ -5,6 +5,7 @@
 #include "analyzers/plot/timeline_chart.h"
 #include "analyzers/plot/timeline_pixels.h"
 #include "analyzers/text/event_list.h"
+#include "rif/base/message.h"
 
 #include <math.h>
 #include <string.h>
@@ -88,5 +89,10 @@ bool draw_event_charts(struct plotter *plotter)
                 (timeline_is_empty(&timeline) || draw_timeline(plotter, &timeline));
     timeline_free(&timeline);
     warn_of_dropped_events(plotter->model);
-    return done && draw_toggles(plotter);
+    bool has_timeline = plotter->files_written > 0;
+    done = done && draw_toggles(plotter);
+    if (done && !has_timeline && plotter->files_written > 0)
+        report_warning("%s: there is no timeline, since these nodes logged no events in that time",
+                       plotter->model->path);
+    return done;
 }

@@ -15,6 +15,8 @@ const KEYS = [
     ["← → ↑ ↓", "move within it; with Shift, mark a range in a chart"],
     ["Enter", "open, choose or zoom to what is under the cursor"],
     ["+  −  0", "zoom in, out, and to the whole"],
+    ["h  m", "on the timeline: hide what is under the cursor; set a mark"],
+    ["Shift ↑ ↓", "on the timeline: move the row"],
     ["Alt ←", "undo the last step"],
 ];
 
