@@ -43,7 +43,12 @@ enum region_group {
     X(22, KIND_MPI, "mpi", GROUP_MPI)                                                                                  \
     X(23, KIND_MPI_SYSTEM, "mpi_system", GROUP_MPI)                                                                    \
     X(24, KIND_MPI_IO, "mpi_io", GROUP_MPI)                                                                            \
-    X(25, KIND_IO_CALL, "io_call", GROUP_IO)
+    X(25, KIND_IO_CALL, "io_call", GROUP_IO)                                                                           \
+    X(26, KIND_HEAP_CALL, "heap_call", GROUP_HEAP)                                                                     \
+    X(27, KIND_SYS_CALL, "sys_call", GROUP_SYS)                                                                        \
+    X(28, KIND_PTHREAD_CALL, "pthread_call", GROUP_PTHREAD)                                                            \
+    X(29, KIND_OMP_CALL, "omp_call", GROUP_OMP)                                                                        \
+    X(30, KIND_FRAME, "frame", GROUP_LIB)
 
 enum region_kind {
 #define X(number, symbol, name, group) symbol = (number),
@@ -72,7 +77,7 @@ static inline enum region_group kind_group(int kind)
 /* A routine of a library that PAT wraps. The communication profiler records these, and they have no source. */
 static inline bool kind_is_library_call(int kind)
 {
-    return kind == KIND_MPI || kind == KIND_MPI_SYSTEM || kind == KIND_MPI_IO || kind == KIND_IO_CALL;
+    return kind >= KIND_MPI && kind <= KIND_OMP_CALL;
 }
 
 static inline const char *group_name(enum region_group group)

@@ -139,7 +139,7 @@ static void book_samples(const struct booking *booking)
         const struct run_sample *sample = &booking->run->samples.items[row];
         uint32_t site = sites_of_sample(booking->sites, sample).count;
         tally_samples(booking->tally, site, sample->count);
-        if (gives_time && sample->path == RUN_NONE)
+        if (gives_time && !booking->sites->sampled[(uint32_t)(sample->path + 1)].is_library_call)
             book_sampled_time(booking->tally, site, (double)sample->count * booking->sample_period);
     }
 }

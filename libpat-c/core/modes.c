@@ -2,12 +2,12 @@
 
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
+#include "libpat-c/sample/experiment.h"
 #include "libpat-c/store/run.h"
 #include "rif/mperf_symbols.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 _Static_assert((int)MPERF_PROF == PROFILER_EXECUTION && (int)MPERF_COMM == PROFILER_COMMUNICATION &&
                    (int)MPERF_EVENT == PROFILER_EVENTS,
@@ -46,47 +46,11 @@ static unsigned read_switches(const char *letters)
            (strpbrk(letters, "eE") ? MPERF_EVENT | MPERF_TRACE : 0);
 }
 
-#define BY_TIME "samples are taken by processor time"
-
-/* Every run takes samples, so of these only a trace adds anything. */
-static const struct experiment {
-    const char *name;
-    const char *instead; /* NULL if it is done as asked */
-} experiments[] = {
-    {"trace", NULL},
-    {"profil", NULL},
-    {"mprofil", NULL},
-    {"samp_pc_time", NULL},
-    {"samp_pc_ovfl", BY_TIME},
-    {"samp_cs_time", "each sample has the path of the open regions"},
-    {"samp_cs_ovfl", BY_TIME ", each with the path of the open regions"},
-    {"samp_heap_time", "samples are taken without the state of the heap"},
-    {"samp_heap_ovfl", BY_TIME ", without the state of the heap"},
-    {"samp_ru_time", "samples are taken without resource usage"},
-    {"samp_ru_ovfl", BY_TIME ", without resource usage"},
-};
-
-static bool experiment_is_trace(void)
-{
-    const char *value = setting_text("PAT_RT_EXPERIMENT");
-    if (value == NULL)
-        return false;
-    for (size_t i = 0; i < sizeof experiments / sizeof *experiments; i++) {
-        if (strcasecmp(value, experiments[i].name) != 0)
-            continue;
-        if (experiments[i].instead != NULL)
-            notice("warning: PAT_RT_EXPERIMENT=%s is not available; %s instead", value, experiments[i].instead);
-        return i == 0;
-    }
-    notice("warning: PAT_RT_EXPERIMENT=%s is ignored; set it to profil, mprofil, samp_pc_time or trace", value);
-    return false;
-}
-
 void modes_read(void)
 {
     const char *letters = secure_getenv("EXPROF_SWITCHES");
     unsigned mperf = read_mperf();
     unsigned setting = letters ? read_switches(letters) : mperf ? mperf : MPERF_PROFILERS;
     settings.automatic = setting & MPERF_PROFILERS;
-    settings.trace = experiment_is_trace() || (setting & MPERF_TRACE);
+    settings.trace = experiment_read() || (setting & MPERF_TRACE);
 }

@@ -118,7 +118,7 @@ void pacing_prepare(struct thread *thread, struct spool_node *node)
     enum region_group group = kind_group(node->region->kind);
     if (needs_no_timing(node))
         node->next_timed = NEVER;
-    else if (group == GROUP_IO || group == GROUP_MPI || (node->flags & NODE_COUNTED))
+    else if (group == GROUP_IO || kind_is_library_call(node->region->kind) || (node->flags & NODE_COUNTED))
         always_time(thread, node, NULL);
     else if (node->scope != NULL)
         /* Nested calls of a cycle hold each other's time many times over, which would multiply any error. */

@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "libpat-c/core/compiler.h"
+#include "libpat-c/core/launched.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/store/spool_writer.h"
@@ -69,7 +70,9 @@ void unwrapped_check(void)
         return;
     notice("the program's MPI calls are not measured; %s",
 #ifdef HAVE_MPI
-           "put -lpatf (C: -lpat) before MPI's libraries on the link line, or link with pat_fc"
+           launched_by_pat() ? "it has another MPI than PAT was built for, or does not load its MPI at the start; "
+                               "build PAT with MPICC set to this MPI's mpicc"
+                             : "put -lpatf (C: -lpat) before MPI's libraries on the link line, or link with pat_fc"
 #else
            "this PAT was built without MPI: install libmpich-dev and build it again"
 #endif

@@ -7,7 +7,9 @@
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/sample/claim.h"
+#include "libpat-c/sample/experiment.h"
 #include "libpat-c/sample/objects.h"
+#include "libpat-c/sample/spots.h"
 #include "libpat-c/sample/tally.h"
 #include "libpat-c/sample/tasks.h"
 #include "libpat-c/store/spool_writer.h"
@@ -56,8 +58,9 @@ static const struct spool_node *present_node(const struct thread *thread)
     return node == &node_barred ? thread->root : node;
 }
 
-static void take_sample(uintptr_t address, uint64_t count)
+static void take_sample(const ucontext_t *context, uint64_t count)
 {
+    uintptr_t address = interrupted_address(context);
     if (runtime_is_inside()) {
         __atomic_fetch_add(&record->own_samples, count, __ATOMIC_RELAXED);
         return;
@@ -67,8 +70,22 @@ static void take_sample(uintptr_t address, uint64_t count)
         sample.node = present_node(thread_own);
     else
         sample.task = task_without_probes = (uint32_t)syscall(SYS_gettid);
+    experiment_add_to(&sample, context);
     if (!tally_add(&sample))
         __atomic_fetch_add(&spool_header->losses[LOSS_SAMPLE_NO_ROOM], count, __ATOMIC_RELAXED);
+}
+
+static bool wants_samples(void)
+{
+    return LOAD(sampling) && profiler_is_on(PROFILER_EXECUTION) && !LOAD(samples_paused) && !has_ended;
+}
+
+void sampler_take(const void *context)
+{
+    int saved_errno = errno;
+    if (wants_samples())
+        take_sample(context, 1);
+    errno = saved_errno;
 }
 
 static void on_signal(int number, siginfo_t *signal, void *context)
@@ -77,9 +94,10 @@ static void on_signal(int number, siginfo_t *signal, void *context)
     int saved_errno = errno;
     if (!tasks_caused(signal)) {
         claim_pass_on(signal, context);
-    } else if (LOAD(sampling) && profiler_is_on(PROFILER_EXECUTION) && !LOAD(samples_paused) && !has_ended) {
+    } else if (wants_samples()) {
         /* A timer waits for the end of a system call, and then tells how many periods that took. */
-        take_sample(interrupted_address(context), 1 + (signal->si_code == SI_TIMER ? (uint64_t)signal->si_overrun : 0));
+        if (!experiment_is_by_overflow())
+            take_sample(context, 1 + (signal->si_code == SI_TIMER ? (uint64_t)signal->si_overrun : 0));
         if (tasks_note_sample(signal))
             own_thread_wake(&keeper);
     }
@@ -110,8 +128,8 @@ static void start_sampling(void)
         note_signal_in_use();
         return;
     }
-    objects_start();
     tally_supply(FIRST_ROOM);
+    experiment_start();
     tasks_start(record);
     STORE(sampling, true);
 }
@@ -121,6 +139,7 @@ void sampler_start(void)
     storage_lock();
     record = storage_block(BLOCK_PROCESSOR, NULL, sizeof *record);
     storage_unlock();
+    objects_start();
     start_sampling();
 }
 
@@ -218,6 +237,7 @@ static void tend(void)
             continue;
         tally_supply(FIRST_ROOM + 2 * NAP_IN_PERIODS * (threads < MOST_BUSY_THREADS ? threads : MOST_BUSY_THREADS));
         objects_supply();
+        experiment_supply(threads);
     }
     tasks_drop_all();
 }
@@ -263,6 +283,7 @@ void sampler_watch(void)
 void sampler_reset(void)
 {
     tally_reset();
+    spots_reset();
     if (record != NULL)
         STORE(record->own_samples, 0);
 }

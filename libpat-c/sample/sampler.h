@@ -26,6 +26,9 @@ void sampler_hold(void);
 void sampler_watch(void);
 void sampler_release(void);
 
+/* For another trigger than time: take one sample at CONTEXT, a ucontext_t, in its signal handler. */
+void sampler_take(const void *context);
+
 /* Forget the samples so far. Any thread may call this at any time. */
 void sampler_reset(void);
 

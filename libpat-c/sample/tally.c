@@ -24,12 +24,15 @@ void tally_supply(size_t samples)
 
 static bool is_same_place(const struct spool_sample *a, const struct spool_sample *b)
 {
-    return a->address == b->address && LOAD(a->node) == b->node && a->object == b->object && a->task == b->task;
+    return a->address == b->address && LOAD(a->node) == b->node && a->object == b->object && a->task == b->task &&
+           a->spot == b->spot;
 }
 
 bool tally_add(const struct spool_sample *sample)
 {
-    struct spool_sample **chain = &chains[hash_word((uintptr_t)sample->node + sample->task, sample->address) % CHAINS];
+    struct spool_sample **chain =
+        &chains[hash_word((uintptr_t)sample->node + sample->task + ((uint64_t)sample->spot << 32), sample->address) %
+                CHAINS];
     struct spool_sample *entry = ACQUIRE(*chain);
     while (entry != NULL && !is_same_place(entry, sample))
         entry = entry->next;
@@ -41,6 +44,7 @@ bool tally_add(const struct spool_sample *sample)
         entry->object = sample->object;
         entry->address = sample->address;
         entry->task = sample->task;
+        entry->spot = sample->spot;
         entry->next = LOAD(*chain);
         while (!__atomic_compare_exchange_n(chain, &entry->next, entry, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
             continue;

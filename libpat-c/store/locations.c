@@ -16,7 +16,8 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
 static bool is_our_library(const char *path)
 {
     return starts_with_any(path_base(path),
-                           (const char *const[]){"libpat.so", "libpatf.so", "libpatmpi", "libpatpatch", NULL});
+                           (const char *const[]){"libpat.so", "libpatf.so", "libpatmpi", "libpatpatch", "libpatheap.",
+                                                 "libpatpthread.", "libpatomp.", "libpatsys.", NULL});
 }
 
 static bool is_probe(const char *symbol)

@@ -33,8 +33,8 @@ struct spool_sample {
     const struct spool_object *object; /* NULL for an address outside all */
     uint64_t address;                  /* in the process */
     uint64_t count;
-    uint32_t task; /* without a node: the kernel's number for the thread */
-    uint32_t reserved;
+    uint32_t task;             /* without a node: the kernel's number for the thread */
+    uint32_t spot;             /* its innermost frame, as in spool_spot_format.h; or 0 */
     struct spool_sample *next; /* scratch */
 };
 

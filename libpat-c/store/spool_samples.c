@@ -1,5 +1,6 @@
 /* The samples and processor times of one process. */
 #include "libpat-c/store/spool_sample_format.h"
+#include "libpat-c/store/spool_spots.h"
 #include "libpat-c/store/spool_tables.h"
 #include "libpat-c/store/spool_times.h"
 
@@ -19,6 +20,7 @@ struct reading {
     ARRAY(struct loaded_object) objects; /* and what they say */
     struct intern tasks;                 /* the threads without probes */
     size_t first_task_row;
+    struct spots spots;
     struct path_time *times;
     double period; /* ticks */
     uint64_t own_samples, missed_samples, lost_samples;
@@ -100,6 +102,11 @@ static void visit_samples(struct reading *reading, void (*visit)(struct reading 
                 visit(reading, &samples[i]);
         }
     }
+}
+
+static void reading_free(struct reading *reading)
+{
+    spots_free(&reading->spots);
     intern_free(&reading->addresses);
     intern_free(&reading->tasks);
     ARRAY_FREE(reading->objects);
@@ -126,6 +133,7 @@ double spool_time_samples(struct run_builder *builder, struct spool_image *image
     struct reading reading = {builder, image, .times = times,
                               .period = (double)processor->period / 1e9 / image_seconds(image, 1)};
     visit_samples(&reading, time_sample);
+    reading_free(&reading);
     return reading.period;
 }
 
@@ -144,8 +152,8 @@ static void add_sample(struct reading *reading, const struct spool_sample *sampl
     }
     reading->lost_samples += object_at(reading, sample->object)->object.is_lost ? sample->count : 0;
     uint32_t thread = place ? place->thread : thread_without_probes(reading, sample->task);
-    ARRAY_PUSH(builder->run->samples,
-               (struct run_sample){thread, place ? place->path : RUN_NONE, location, sample->count});
+    uint32_t path = spots_calling_path(&reading->spots, sample->spot, place ? place->path : RUN_NONE);
+    ARRAY_PUSH(builder->run->samples, (struct run_sample){thread, path, location, sample->count});
 }
 
 static int compare_samples(const void *left, const void *right)
@@ -200,6 +208,16 @@ static void describe_sampling(const struct reading *reading, const struct spool_
                    (struct run_loss){run->processes.count - 1, run_string(run, cause), reading->lost_samples});
 }
 
+static uint32_t locate_spot(void *reading, const struct spool_sample *place)
+{
+    return locate(reading, place);
+}
+
+static uint32_t thread_of_spot(void *reading, uint32_t task)
+{
+    return thread_without_probes(reading, task);
+}
+
 void spool_add_samples(struct run_builder *builder, struct spool_image *image)
 {
     struct run *run = builder->run;
@@ -208,12 +226,15 @@ void spool_add_samples(struct run_builder *builder, struct spool_image *image)
         return;
     ARRAY_LAST(run->processes).user_time = (double)processor->user_time / 1e9;
     ARRAY_LAST(run->processes).system_time = (double)processor->system_time / 1e9;
-    if (!has_samples(image, processor))
-        return;
     struct reading reading = {builder, image, .first_task_row = run->threads.count,
                               .own_samples = processor->own_samples};
-    size_t first = run->samples.count;
-    visit_samples(&reading, add_sample);
-    merge_samples(run, first);
-    describe_sampling(&reading, processor);
+    reading.spots = (struct spots){builder, image, .reader = {&reading, locate_spot, thread_of_spot}};
+    spots_read(&reading.spots);
+    if (has_samples(image, processor)) {
+        size_t first = run->samples.count;
+        visit_samples(&reading, add_sample);
+        merge_samples(run, first);
+        describe_sampling(&reading, processor);
+    }
+    reading_free(&reading);
 }

@@ -1,0 +1,92 @@
+#include "libpat-c/groups/bridge.h"
+
+#include "libpat-c/core/clock.h"
+#include "libpat-c/core/nodes.h"
+#include "libpat-c/core/profilers.h"
+#include "libpat-c/core/runtime.h"
+#include "libpat-c/core/storage.h"
+#include "libpat-c/intercept/interception.h"
+#include "libpat-c/sample/experiment.h"
+#include "libpat-c/sample/spots.h"
+#include "libpat-c/sample/stacks.h"
+#include "libpat-c/store/spool_writer.h"
+
+#include <gnu/libc-version.h>
+#include <sys/auxv.h>
+
+static struct code_range c_library, loader;
+
+__attribute__((constructor(101))) static void find_system(void)
+{
+    c_library = code_range_of(gnu_get_libc_version());
+    loader = code_range_of((const void *)getauxval(AT_BASE));
+}
+
+/* libc allocates and frees also for PAT's threads, and for a thread that has already ended. */
+static bool is_programs_call(const void *caller)
+{
+    if (!LOAD(*LOAD(interception.is_live)) || runtime_is_inside() || stacks_are_being_walked() ||
+        range_holds(&interception.own, caller) || range_holds(&interception.own_mpi, caller))
+        return false;
+    return thread_own != NULL ||
+           (!range_holds(&c_library, caller) && !range_holds(&loader, caller) && is_programs_thread(caller));
+}
+
+static struct spool_node *open_library_call(void)
+{
+    struct spool_node *node = thread_own ? thread_own->stored.top->node : NULL;
+    return node != NULL && node_is_library_call(node) ? node : NULL;
+}
+
+static struct library_call call_begin(const struct library_routine *routine, const void *caller)
+{
+    return is_programs_call(caller) && !open_library_call() ? library_call_begin(routine) : (struct library_call){0};
+}
+
+static uint32_t find_spot(const struct spool_node *node, const uintptr_t *addresses, size_t depth)
+{
+    uint32_t number = spots_find(node, 0, addresses, depth);
+    if (number != 0)
+        return number;
+    spots_supply(2 * DEEPEST_STACK);
+    return spots_find(node, 0, addresses, depth);
+}
+
+OUT_OF_LINE static uint32_t find_stack(const struct spool_node *node, uintptr_t call)
+{
+    ucontext_t context;
+    uintptr_t addresses[DEEPEST_STACK];
+    getcontext(&context);
+    size_t depth = stacks_walk(&context, addresses), ours = 0;
+    while (ours < depth && addresses[ours] != call)
+        ours++;
+    return ours < depth ? find_spot(node, addresses + ours, depth - ours) : find_spot(node, &call, 1);
+}
+
+/* What MPI or an I/O statement allocates belongs to that call. */
+static struct spool_spot *allocation_spot(struct library_call call, const void *caller)
+{
+    if (!is_programs_call(caller) || !profiler_is_on(PROFILER_COMMUNICATION))
+        return NULL;
+    const struct spool_node *node = call.counted ? call.counted : open_library_call();
+    struct thread *thread = node ? runtime_enter() : NULL;
+    if (thread == NULL)
+        return NULL;
+    uint64_t start = clock_now();
+    uintptr_t address = (uintptr_t)caller - 1;
+    uint32_t number = experiment_has_stacks() ? find_stack(node, address) : find_spot(node, &address, 1);
+    if (number == 0)
+        storage_note_loss();
+    if (thread->stored.top->start != 0)
+        thread->stored.top->node->setup_ticks += clock_now() - start;
+    runtime_leave(thread);
+    return number ? spot_at(number) : NULL;
+}
+
+static bool has_ended(void)
+{
+    return spool_header == NULL || LOAD(spool_header->end_tick) != 0;
+}
+
+const struct group_bridge pat_private_groups = {call_begin, library_call_end, allocation_spot,
+                                                spot_at,    has_ended,        storage_note_loss};

@@ -1,0 +1,28 @@
+/* The group pthread. */
+#include "libpat-c/groups/wrapper.h"
+
+#define THREAD_CALL(symbol) WRAP_AND_FIND(symbol, KIND_PTHREAD_CALL)
+
+THREAD_CALL(pthread_create)
+THREAD_CALL(pthread_join)
+THREAD_CALL(pthread_detach)
+THREAD_CALL(pthread_mutex_lock)
+THREAD_CALL(pthread_mutex_trylock)
+THREAD_CALL(pthread_mutex_timedlock)
+THREAD_CALL(pthread_mutex_unlock)
+THREAD_CALL(pthread_cond_wait)
+THREAD_CALL(pthread_cond_timedwait)
+THREAD_CALL(pthread_cond_signal)
+THREAD_CALL(pthread_cond_broadcast)
+THREAD_CALL(pthread_rwlock_rdlock)
+THREAD_CALL(pthread_rwlock_wrlock)
+THREAD_CALL(pthread_rwlock_tryrdlock)
+THREAD_CALL(pthread_rwlock_trywrlock)
+THREAD_CALL(pthread_rwlock_unlock)
+THREAD_CALL(pthread_spin_lock)
+THREAD_CALL(pthread_spin_trylock)
+THREAD_CALL(pthread_spin_unlock)
+THREAD_CALL(pthread_barrier_wait)
+THREAD_CALL(sem_wait)
+THREAD_CALL(sem_timedwait)
+THREAD_CALL(sem_post)

@@ -1,0 +1,29 @@
+/* PAT_RT_EXPERIMENT: what a sample holds beside its address, and what triggers it. */
+#ifndef PAT_SAMPLE_EXPERIMENT_H
+#define PAT_SAMPLE_EXPERIMENT_H
+
+#include "libpat-c/core/compiler.h"
+#include "libpat-c/store/spool_sample_format.h"
+
+#include <stdbool.h>
+#include <ucontext.h>
+
+/* Read the variable. True if it asks for a trace. */
+bool experiment_read(void);
+
+/* When sampling starts; and now and then, outside signal handlers, while THREADS are sampled. */
+void experiment_start(void);
+void experiment_supply(size_t threads);
+
+/* The hook for the _ovfl experiments, which the counters define. experiment_start() calls it once. True means that
+ * sampler_take() will be called at each overflow, and then no samples are taken by time. */
+INTERNAL __attribute__((weak)) bool overflow_start(void);
+bool experiment_is_by_overflow(void);
+
+/* In the signal handler: record the rest of SAMPLE, which was taken at CONTEXT, and set its spot. */
+void experiment_add_to(struct spool_sample *sample, const ucontext_t *context);
+
+/* Whether whole call stacks are wanted, and can be had. */
+bool experiment_has_stacks(void);
+
+#endif
