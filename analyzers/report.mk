@@ -24,6 +24,7 @@ analyzers_pat_report_SOURCES += \
 	analyzers/export/sheet.c analyzers/export/sheet.h \
 	analyzers/text/call_graph.c \
 	analyzers/text/comparison.c \
+	analyzers/text/heap_summary.c \
 	analyzers/text/hot_lines.c \
 	analyzers/text/imbalance.c \
 	analyzers/text/listing.c \

@@ -55,6 +55,7 @@ static void print_sections(const struct report *report, bool is_summary)
     if (!is_summary) {
         print_hottest_lines(report);
         print_traffic_summary(report);
+        print_heap_summary(report);
         print_imbalance(report, &routines);
     }
     if (has_estimates)

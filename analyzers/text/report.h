@@ -27,6 +27,7 @@ bool print_listing(const struct report *report);
 /* Sections of the overview; nothing if there is nothing to tell. */
 void print_hottest_lines(const struct report *report);
 void print_traffic_summary(const struct report *report);
+void print_heap_summary(const struct report *report);
 void print_imbalance(const struct report *report, const struct pivot *routines);
 
 /* THRESHOLD is a percentage of a run's time; if it is negative, the first few regions are listed. */

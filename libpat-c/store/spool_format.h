@@ -103,6 +103,7 @@ enum spool_block_type {
     BLOCK_METER, /* these two are in spool_count_format.h */
     BLOCK_COUNTS,
     BLOCK_SWITCHES, /* in spool_switches.h */
+    BLOCK_SPOTS,    /* in spool_spot_format.h */
 };
 
 struct spool_block {

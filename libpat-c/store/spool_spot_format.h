@@ -4,7 +4,6 @@
 
 #include "libpat-c/store/spool_sample_format.h"
 
-#define BLOCK_SPOTS 25
 enum spot_value {
     /* What had been gained since the sample before. */
     SPOT_MINOR_FAULTS,

@@ -100,7 +100,7 @@ def test_samples_have_a_switch_of_their_own(work):
         ("RECORD_SSP", "0,2", "INIT2 PRESOLVE SOLVE", False),
         ("RECORD_SSP", "3-1", "INIT2 PRESOLVE SOLVE WORKER", True),
         ("EXPERIMENT", "samp_pc_time", "INIT2 PRESOLVE SOLVE WORKER", False),
-        ("EXPERIMENT", "samp_heap_time", "INIT2 PRESOLVE SOLVE WORKER", True),
+        ("EXPERIMENT", "samp_ru_time", "INIT2 PRESOLVE SOLVE WORKER", False),
         ("EXPERIMENT", "nonsense", "INIT2 PRESOLVE SOLVE WORKER", True),
     ],
 )

@@ -1,5 +1,7 @@
 """PAT_RT_EXPERIMENT and the trace groups."""
 
+import re
+
 import pytest
 from support.unmodified import known, plain_c, plain_fortran
 
@@ -116,7 +118,8 @@ def test_groups_for_an_instrumented_program(work):
     assert done.stderr.count("\n") == 1 and "'upc'" in done.stderr
     assert known(work, "calltree", "allocated_bytes")["TOP/FILL/malloc"] == 32000
     assert known(work, "calltree", "peak_bytes")["TOP/FILL/malloc"] == 24000
-    assert work.calls("calltree")["TOP/FILL/free"] == 2
+    assert work.calls()["malloc"] >= 2
+    assert re.search(r"24,?000 +0 +32,?000 +2 +TOP/FILL/malloc", work.run("pat_report").stdout)
 
 
 def test_threads_and_system_calls(work):
