@@ -42,13 +42,11 @@ def measure(folder: Path, variant: Variant, seconds: float) -> tuple[float, floa
     return 100 * gaps, 100 * others, 1000 * (elapsed - loop)
 
 
-def main() -> None:
-    chosen, runs = variants(), int(sys.argv[1]) if len(sys.argv) > 1 else 7
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        run(folder, "gcc", "-O2", "-g", HERE / "sample_gaps.c", "-o", "gaps", "-Wl,--no-as-needed", "-lpat")
-        rounds = [[measure(folder, variant, SECONDS) for variant in chosen] for _ in range(runs)]
-        empty = [min(measure(folder, variant, 0)[2] for _ in range(runs)) for variant in chosen]
+def compare(folder: Path, chosen: list[Variant]) -> None:
+    """The first variant is the base."""
+    runs = int(sys.argv[1]) if len(sys.argv) > 1 else 7
+    rounds = [[measure(folder, variant, SECONDS) for variant in chosen] for _ in range(runs)]
+    empty = [min(measure(folder, variant, 0)[2] for _ in range(runs)) for variant in chosen]
     medians = [[statistics.median(column) for column in zip(*results)] for results in zip(*rounds)]
     print("What sampling costs, in percent of one processor; then start and end, in ms, of that run and an empty one")
     print(f"  {'':28}{'gaps':>7}{'threads':>9}{'sum':>7}{'ends':>7}{'empty':>7}{'target':>8}")
@@ -57,6 +55,13 @@ def main() -> None:
         cost = gaps + others
         verdict = f"{variant.target:8.2f}  {'met' if cost < variant.target else 'MISSED'}" if variant.target else ""
         print(f"  {variant.title:28}{gaps:7.2f}{others:9.2f}{cost:7.2f}{ends:7.0f}{nothing:7.0f}{verdict}")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        run(folder, "gcc", "-O2", "-g", HERE / "sample_gaps.c", "-o", "gaps", "-Wl,--no-as-needed", "-lpat")
+        compare(folder, variants())
 
 
 if __name__ == "__main__":
