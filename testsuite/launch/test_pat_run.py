@@ -109,7 +109,7 @@ def test_another_mpi_runs_without_the_wrappers(work):
 @pytest.mark.parametrize("command", ["pat_run", "pat_build"])
 def test_bad_programs_are_told_what_is_left(work, command):
     static = work.run(command, plain_c(work, NOTHING, "-static"), status=1).stderr
-    assert "statically linked" in static and "pat_hwpc" in static
+    assert "statically linked" in static and "can still be measured" in static
     assert "stripped" in work.run(command, plain_c(work, NOTHING, "-s", program="bare")).stderr
     (work.path / plain_c(work, NOTHING, program="mighty")).chmod(0o4755)
     assert "set-uid" in work.run(command, "./mighty").stderr
