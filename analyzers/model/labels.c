@@ -1,6 +1,7 @@
 #include "analyzers/model/labels.h"
 
 #include "rif/base/file.h"
+#include "rif/kind.h"
 
 #include <string.h>
 
@@ -45,6 +46,8 @@ static void lower_detail(const struct run *run, const uint32_t *sources, enum de
     uint32_t *spellings = number_spellings(run, detail);
     uint32_t *owner = xcalloc(count, sizeof *owner); /* a source's number plus one, or RUN_NONE for several */
     for (size_t i = 0; i < count; i++) {
+        if (run->regions.items[i].kind == KIND_FRAME)
+            continue;
         uint32_t *known = &owner[spellings[i]];
         *known = *known == 0 || *known == sources[i] + 1 ? sources[i] + 1 : RUN_NONE;
     }
@@ -71,7 +74,8 @@ void labels_build(struct labels *labels, const struct run *run)
                               .first_region = xcalloc(count, sizeof(uint32_t))};
     struct text text = {0};
     for (uint32_t i = 0; i < count; i++) {
-        spell(&text, &run->regions.items[i], details[i]);
+        /* A frame of a call stack is spelled as the samples in its own code are. */
+        spell(&text, &run->regions.items[i], run->regions.items[i].kind == KIND_FRAME ? DETAIL_SCOPE : details[i]);
         uint32_t known = intern_count(&labels->texts);
         labels->of_region[i] = intern_add(&labels->texts, text_string(&text), text.length);
         if (labels->of_region[i] == known)

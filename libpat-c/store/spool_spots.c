@@ -7,6 +7,7 @@
 #include "rif/kind.h"
 
 #include <string.h>
+#include <strings.h>
 
 struct placed_spot {
     const struct spool_spot *stored;
@@ -41,7 +42,9 @@ static uint32_t path_beneath(struct run_builder *builder, uint32_t parent, uint3
 static uint32_t frame_region(struct run_builder *builder, const struct run_location *location)
 {
     struct run *run = builder->run;
-    const char *name = *location->function ? location->function : run_string(run, path_base(location->object));
+    char *by_object = xasprintf("[%s]", path_base(location->object));
+    const char *name = *location->function ? location->function : run_string(run, by_object);
+    free(by_object);
     const char *nothing = run_string(run, "");
     const intptr_t identity[] = {(intptr_t)name, (intptr_t)location->module, KIND_FRAME};
     uint32_t row = intern_add(&builder->regions, identity, sizeof identity);

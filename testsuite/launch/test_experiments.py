@@ -48,6 +48,16 @@ def test_stacks_become_call_paths(work):
     assert "main;left;leaf " in work.run("pat_report", "-f", "folded").stdout
 
 
+def test_a_module_procedure_has_one_name_as_caller_and_as_sampled_code(work):
+    text = """
+        KEPT void __grid_MOD_inner(void) { BURN(0.05); }
+        KEPT void __grid_MOD_outer(void) { __grid_MOD_inner(); BURN(0.05); }
+        int main(void) { __grid_MOD_outer(); }"""
+    work.run("pat_run", plain_c(work, text), env=experiment("samp_cs_time"))
+    table = work.run("pat_report", "-b", "calltree", "-d", "samples,incl_time").stdout
+    assert re.findall(r"\S*OUTER", table) == ["GRID::OUTER"]
+
+
 def test_stacks_continue_the_path_of_an_instrumented_program(work):
     plain_c(work, TWO_CALLERS + "void helper_(void) { left(); }", "-c", program="helper.o")
     work.write("a.f90", "program top\ncall solve\nend\nsubroutine solve\ncall helper\nend\n")
