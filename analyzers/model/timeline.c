@@ -70,11 +70,17 @@ static void take_event(const struct builder *builder, struct row_draft *row, con
         row_pause(row, event->time, event->action == EVENT_PAUSE);
 }
 
-static int64_t end_of_process(const struct model *model, const struct model_thread *thread)
+/* The time of a killed process is only noted now and then, so its log may go on a little longer. */
+static int64_t end_of_process(const struct model *model, struct scope rank)
 {
-    const struct run_process *process = model_process(model, thread);
-    double end = (double)((uint64_t)process->start - (uint64_t)model->start) + process->elapsed * 1e9;
-    return end >= 0 && end < 9e18 ? (int64_t)end : INT64_MAX;
+    const struct run_process *process = model_process(model, rank.threads);
+    double noted = (double)((uint64_t)process->start - (uint64_t)model->start) + process->elapsed * 1e9;
+    int64_t end = noted >= 0 && noted < 9e18 ? (int64_t)noted : INT64_MAX;
+    for (size_t i = 0; i < rank.thread_count; i++) {
+        struct trace_extent extent = trace_extent(&model->run, rank.threads[i].row);
+        end = extent.count > 0 && extent.last > end ? extent.last : end;
+    }
+    return end;
 }
 
 /* From the start, wherever the window lies: only so can messages be counted, and toggles be known to be on. */
@@ -107,8 +113,9 @@ static bool add_rank(struct builder *builder, struct scope rank)
         rows[i].budget = builder->row_budget;
     }
     bool is_sound = read_rank(builder, rank, rows);
+    const int64_t end = end_of_process(builder->model, rank);
     for (size_t i = 0; i < rank.thread_count; i++)
-        row_finish(&rows[i], &rank.threads[i], end_of_process(builder->model, &rank.threads[i]));
+        row_finish(&rows[i], &rank.threads[i], end);
     free(rows);
     return is_sound;
 }

@@ -160,6 +160,13 @@ def test_what_is_missing_is_explained(work, browser):
     assert all(words in browser.text() for words in ("it was killed", "lacks 12 events", "program's own events"))
 
 
+def test_a_toggle_turned_on_just_before_a_kill_is_drawn(work, browser):
+    run = Result(ending=3, elapsed=0.08).events((90 * MS, "on", "halo"), (100 * MS, "user", 1, 2))
+    run.write(work.path / "exprof.prx")
+    show(work, browser)
+    assert details(browser, 0.95, 0).startswith("Toggle halo Duration at least 10.0 ms")
+
+
 @pytest.mark.parametrize("flags", [[], ["-fopenmp"]], ids=["serial", "openmp"])
 def test_a_long_trace_is_summarised_and_a_window_is_not(work, browser, flags):
     source = """
