@@ -7,6 +7,7 @@
 #include "libpat-c/store/spool_writer.h"
 #include "rif/base/hash.h"
 
+#include <signal.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -42,6 +43,34 @@ extern void *libc_stack_end __asm__("__libc_stack_end");
 static struct slot *slots;
 static struct spool_arguments *free_record, *free_end;
 
+struct visit {
+    struct thread *thread;
+    uint64_t start, signal_mask;
+};
+
+static void end_visit(const struct visit *visit)
+{
+    if (visit->thread != NULL) {
+        call_excuse(visit->thread, visit->start);
+        runtime_leave(visit->thread);
+    }
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &visit->signal_mask, NULL, sizeof visit->signal_mask);
+}
+
+/* Signals wait meanwhile, since the runtime would not count their handlers' calls. The sampler's may come. */
+static bool begin_visit(struct visit *visit)
+{
+    uint64_t held = ~(UINT64_C(1) << (SIGURG - 1) | UINT64_C(1) << (SIGSYS - 1));
+    if (runtime_is_inside())
+        return false;
+    visit->start = clock_now();
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &held, &visit->signal_mask, sizeof held);
+    visit->thread = runtime_enter();
+    if (visit->thread == NULL)
+        end_visit(visit);
+    return visit->thread != NULL;
+}
+
 /* A 32-bit integer leaves the upper half of its register empty. */
 static int64_t as_integer(int64_t word)
 {
@@ -74,14 +103,12 @@ static int64_t integer_at(int64_t address, uintptr_t stack)
 void pat_patch_read_arguments(const void *call, uint64_t stack)
 {
     struct noted_call *noted = (struct noted_call *)call;
-    uint64_t start = clock_now();
-    struct thread *thread = runtime_is_inside() ? NULL : runtime_enter();
-    if (thread == NULL)
+    struct visit visit;
+    if (!begin_visit(&visit))
         return;
     for (int64_t *value = noted->figures.values; value < noted->figures.values + SPOOL_ARGUMENTS; value++)
         *value = noted->is_by_reference ? integer_at(*value, stack) : as_integer(*value);
-    call_excuse(thread, start);
-    runtime_leave(thread);
+    end_visit(&visit);
 }
 
 /* KEY's slot, or the free one that it would get; NULL if there is neither. */
@@ -151,14 +178,12 @@ static void add(const struct thread *thread, struct spool_arguments call)
 void pat_patch_add_arguments(const void *call, uint64_t unused)
 {
     (void)unused;
-    uint64_t start = clock_now();
-    struct thread *thread = runtime_is_inside() ? NULL : runtime_enter();
-    if (thread == NULL)
+    struct visit visit;
+    if (!begin_visit(&visit))
         return;
     storage_lock();
     if (slots != NULL || (slots = storage_private(SLOTS * sizeof *slots)) != NULL)
-        add(thread, ((const struct noted_call *)call)->figures);
+        add(visit.thread, ((const struct noted_call *)call)->figures);
     storage_unlock();
-    call_excuse(thread, start);
-    runtime_leave(thread);
+    end_visit(&visit);
 }

@@ -84,6 +84,9 @@ static void patch_program(const struct patch_services *services)
 {
     struct dl_phdr_info program;
     char build_id[BUILD_ID_TEXT_SIZE], count[24];
+    const char *noting = getenv("PAT_RT_ARGUMENTS");
+    if (noting != NULL && !open_calls_choose_noting(noting))
+        services->notice("warning: PAT_RT_ARGUMENTS=%s is ignored; set it to all or to 0", noting);
     dl_iterate_phdr(take_first, &program);
     build_id_of(&program, build_id);
     struct plan_head *head = planner_ask(build_id, !services->is_news("skipped functions"));

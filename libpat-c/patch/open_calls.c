@@ -10,7 +10,6 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <strings.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -20,7 +19,7 @@ enum {
     DEPTH_LIMIT = 1 << 18,
     /* Noting a call's arguments takes microseconds, so short calls have an allowance. */
     NOTED_CALLS_EACH = 1000,
-    NOTED_CALLS_SHARED = 200000,
+    NOTED_CALLS_SHARED = 50000,
     LONG_CALL_TICKS = 1 << 18,
     STUBS_TO_TRY = 64,
     UNWIND_CLEANUP_PHASE = 2,
@@ -270,13 +269,19 @@ int patch_unwound(int version, int actions)
     return UNWIND_CONTINUE;
 }
 
+bool open_calls_choose_noting(const char *wanted)
+{
+    if (strcasecmp(wanted, "all") == 0)
+        allowance_each = UINT32_MAX;
+    else if (strcasecmp(wanted, "0") == 0)
+        allowance_each = allowance_shared = 0;
+    else
+        return *wanted == '\0';
+    return true;
+}
+
 bool open_calls_start(struct plan_entry *entries)
 {
-    const char *wanted = getenv("PAT_RT_ARGUMENTS");
-    if (wanted != NULL && strcasecmp(wanted, "all") == 0)
-        allowance_each = UINT32_MAX;
-    else if (wanted != NULL && strcasecmp(wanted, "0") == 0)
-        allowance_each = allowance_shared = 0;
     plan = entries;
     return registers_start() && pthread_key_create(&stack_key, free_stack) == 0;
 }

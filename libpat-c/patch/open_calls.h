@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+/* Take the value of PAT_RT_ARGUMENTS. False if it means nothing. */
+bool open_calls_choose_noting(const char *wanted);
+
 /* Call once, before the first patch. ENTRIES must stay, and hold the addresses of this process. */
 bool open_calls_start(struct plan_entry *entries);
 

@@ -33,7 +33,7 @@ static bool has_skipped_functions(const struct run *run)
 void spool_add_patch_notes(struct run *run, const struct spool_image *image)
 {
     uint32_t process = (uint32_t)run->processes.count - 1;
-    const char *untimed = "processes counted some calls of traced functions with their time left to the caller";
+    const char *untimed = "some calls of traced functions were counted with their time left to the caller";
     if (*image_fact(image, "untimed_functions") != '\0')
         ARRAY_PUSH(run->losses, (struct run_loss){process, run_string(run, untimed), 1});
     const char *skipped = image_fact(image, "skipped_functions");
@@ -44,7 +44,7 @@ void spool_add_patch_notes(struct run *run, const struct spool_image *image)
     for (char *line = strtok_r(lines, "\n", &rest); line != NULL; line = strtok_r(NULL, "\n", &rest), count++)
         ARRAY_PUSH(run->facts,
                    (struct run_fact){RUN_NONE, run_string(run, FACT_SKIPPED_FUNCTION), run_string(run, line)});
-    const char *cause = "of the functions asked for could not be traced, so their time is their callers'";
+    const char *cause = "functions that -T asked for could not be traced, so their time is their callers'";
     ARRAY_PUSH(run->losses, (struct run_loss){process, run_string(run, cause), count});
     free(lines);
 }

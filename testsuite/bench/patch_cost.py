@@ -1,6 +1,7 @@
 """What tracing with -T adds to a call of a one-line subroutine, in floors, beside uftrace -P.
 
-The programs and the method are those of call_cost.py, but nothing is recompiled. An installed PAT must be on the paths.
+The programs and the method are those of call_cost.py, but nothing is recompiled. The fastest batch is one after
+the first 51,000 calls, whose arguments are noted. An installed PAT must be on the paths.
 """
 
 import shutil

@@ -56,7 +56,7 @@ __attribute__((noipa)) int ignore_(int *n) { return 1; }
 int main(void)
 {
     long sum = ignore_(mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-    for (int i = 0; i < 250000; i++) sum += twice(1.5, i % 1000 - 1);
+    for (int i = 0; i < 60000; i++) sum += twice(1.5, i % 1000 - 1);
     printf("%ld\n", sum);
 }
 """
@@ -65,11 +65,11 @@ int main(void)
 def test_values_and_cost_are_bounded_and_bad_addresses_are_not_read(work):
     build(work, "many.c", MANY, "-O2")
     trace(work, "twice", "ignore", env={"PAT_RT_ARGUMENTS": "all"})
-    expected = {("twice", str(n)): 250 for n in range(-1, 255)}
-    assert work.calls("function,ar1") == {**expected, ("twice", "other"): 744 * 250, ("IGNORE", "?"): 1}
-    assert work.calls("ar1,return")["-1", "-2"] == 250
-    trace(work, "twice")
+    expected = {("twice", str(n)): 60 for n in range(-1, 255)}
+    assert work.calls("function,ar1") == {**expected, ("twice", "other"): 744 * 60, ("IGNORE", "?"): 1}
+    assert work.calls("ar1,return")["-1", "-2"] == 60
+    assert "ARGUMENTS=some is ignored" in trace(work, "twice", env={"PAT_RT_ARGUMENTS": "some"}).stderr
     counts = work.calls("ar1")
-    assert sum(counts.values()) == 250000 and 45000 < counts[""] <= 49000
+    assert sum(counts.values()) == 60000 and 5000 < counts[""] <= 9000
     trace(work, "twice", env={"PAT_RT_ARGUMENTS": "0"})
     assert "pat_run -T" in work.run("pat_report", "-b", "ar1", status=1).stderr

@@ -7,6 +7,7 @@ import pytest
 from support.patched import build, skipped, trace
 
 LEVELS = ["-O0", "-O2", "-O3 -no-pie -fno-pie -fcf-protection"]
+UNNOTED = {"PAT_RT_ARGUMENTS": "0"}
 
 FORTRAN = """
 module grid
@@ -47,7 +48,7 @@ program sim
   integer :: total
   s = 0
   total = 0
-  do i = 1, 30000
+  do i = 1, 3000
     z = turn(z, i*0.1)
     w = wide(w)
     call many(s, 1., 2., 3., 4., 5., 6., 7., 'abc')
@@ -71,10 +72,10 @@ def test_fortran_keeps_its_results_and_gets_the_names_of_fadapt(work, level):
     run = trace(work, "turn_", "WIDE", "many", "grid::smooth", "__grid_MOD_fib", "ADD")
     assert run.stderr == ""
     assert work.calls("module,function") == {
-        **{("", name): 30000 for name in ("TURN", "WIDE", "MANY")},
+        **{("", name): 3000 for name in ("TURN", "WIDE", "MANY")},
         ("GRID", "SMOOTH"): 7,
         ("GRID", "FIB"): 177,
-        ("", "ADD"): 30000,
+        ("", "ADD"): 3000,
     }
 
 
@@ -82,7 +83,7 @@ def test_a_copy_from_pat_build_traces_itself(work):
     build(work, "sim.f90", FORTRAN, "-O1", "-fno-inline")
     work.run("pat_build", "-t", work.write("list", "SMOOTH\n/^tu\n"), "plain", "copy")
     assert work.run("./copy").stdout == work.run("./plain").stdout
-    assert work.calls() == {"SMOOTH": 7, "TURN": 30000}
+    assert work.calls() == {"SMOOTH": 7, "TURN": 3000}
 
 
 # Every register holds a value of its own across the call, as under -fipa-ra, and the stack is not aligned.
@@ -115,7 +116,7 @@ int main(void)
 """
 
 
-@pytest.mark.parametrize("env", [{}, {"PAT_RT_EXACT": "1"}, {"EXPROF_SWITCHES": "xce"}])
+@pytest.mark.parametrize("env", [{}, UNNOTED, {**UNNOTED, "PAT_RT_EXACT": "1"}, {"EXPROF_SWITCHES": "xce"}])
 def test_every_register_is_kept(work, env):
     has_avx = " avx " in Path("/proc/cpuinfo").read_text()
     names = ['-DMOVE="vmovdqu"', '-DV="ymm"'] if has_avx else ['-DMOVE="movdqu"', '-DV="xmm"']
@@ -271,7 +272,8 @@ def test_a_run_time_error_has_its_whole_backtrace(work):
     assert work.calls("calltree") == {"OUTER": 1, "OUTER/INNER": 1}
 
 
-def test_signals_at_any_instruction_can_unwind_and_return(work):
+@pytest.mark.parametrize("env", [{}, UNNOTED])
+def test_signals_at_any_instruction_can_unwind_and_return(work, env):
     source = r"""
     #include <execinfo.h>
     #include <signal.h>
@@ -292,7 +294,7 @@ def test_signals_at_any_instruction_can_unwind_and_return(work):
     }
     """
     build(work, "signals.c", source, "-O2")
-    wrong, calls = map(int, work.run("pat_run", "-T", "/^t_", "./plain").stdout.split())
+    wrong, calls = map(int, work.run("pat_run", "-T", "/^t_", "./plain", env=env).stdout.split())
     assert (wrong, work.calls()["t_step"]) == (0, calls)
 
 
@@ -370,4 +372,4 @@ def test_a_stripped_program_is_still_sampled(work):
 def test_an_instrumented_routine_is_not_counted_twice(work):
     program = work.build(work.write("sim.f90", FORTRAN), "-fno-inline")
     assert "instrumented already" in work.run("pat_run", "-T", "turn", program).stderr
-    assert work.calls()["TURN"] == 30000
+    assert work.calls()["TURN"] == 3000
