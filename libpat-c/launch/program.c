@@ -31,7 +31,7 @@ static bool is_executable(const char *path)
 /* A program in the current folder is found last, so that nobody need type "./". */
 static char *search(const char *name)
 {
-    const char *folders = strchr(name, '/') ? "" : getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    const char *chosen = getenv("PATH"), *folders = strchr(name, '/') ? "" : chosen ? chosen : "/bin:/usr/bin";
     while (*folders != '\0') {
         int length = (int)strcspn(folders, ":");
         char *path = xasprintf("%.*s/%s", length ? length : 1, length ? folders : ".", name);
@@ -125,7 +125,7 @@ void program_free(struct program *program)
 
 static bool elf_defines(Elf *elf, const char *name)
 {
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     Elf_Data *data = elf_getdata(section_of_type(elf, SHT_DYNSYM, &header), NULL);
     GElf_Sym symbol;
     for (int i = 0; data != NULL && gelf_getsym(data, i, &symbol) != NULL; i++) {

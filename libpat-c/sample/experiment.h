@@ -15,8 +15,8 @@ bool experiment_read(void);
 void experiment_start(void);
 void experiment_supply(size_t threads);
 
-/* The hook for the _ovfl experiments, which a source of counters may define. experiment_start() calls it once. True means that
- * sampler_take() will be called at each overflow, and then no samples are taken by time. */
+/* The hook for the _ovfl experiments, which a source of counters may define. experiment_start() calls it once. True
+ * means that sampler_take() will be called at each overflow, and then no samples are taken by time. */
 INTERNAL __attribute__((weak)) bool overflow_start(void);
 bool experiment_is_by_overflow(void);
 

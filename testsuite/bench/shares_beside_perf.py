@@ -1,4 +1,4 @@
-"""Whether pat_run and perf give a program's routines the same shares: `shares_beside_perf.py PROGRAM ARGUMENT... <INPUT`.
+"""Whether pat_run and perf give routines the same shares: `shares_beside_perf.py PROGRAM ARGUMENT... <INPUT`.
 
 Both sample one run, each by its own timer. A routine agrees if their 95% intervals overlap. The program should have no
 debug information, since perf would not tell inlined routines apart. An installed PAT and perf must be on the paths.

@@ -5,7 +5,8 @@ import textwrap
 HEADERS = "dlfcn errno fcntl pthread signal stdio stdlib string sys/mman time unistd".split()
 
 BURN = """
-static double now(void) { struct timespec t; clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); return t.tv_sec + t.tv_nsec / 1e9; }
+static double now(void) {
+    struct timespec t; clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); return t.tv_sec + t.tv_nsec / 1e9; }
 #define BURN(seconds) for (double end = now() + seconds; now() < end;) for (volatile int n = 0; n < 100000; n++)
 #define KEPT __attribute__((noipa))
 """
