@@ -1,5 +1,5 @@
 // Usage: node driver.js CHROMIUM
-// Drives one browser for support/browser.py. Each line of input is [METHOD, ARGUMENT...] in JSON, where METHOD is one
+// Drives one browser for chromium.py. Each line of input is [METHOD, ARGUMENT...] in JSON, where METHOD is one
 // of Playwright's Page, such as "click" or "keyboard.press". Each answer is a line with its value, or its error, and
 // with the problems seen since the last: messages on the console, exceptions and requests.
 
