@@ -34,8 +34,6 @@ include fadapt/local.mk
 include fadapt/driver/local.mk
 include fadapt/use/local.mk
 include analyzers/local.mk
-include analyzers/sis.mk
-include analyzers/export/viewers.mk
 include analyzers/repository/local.mk
 include doc/local.mk
 include testsuite/local.mk

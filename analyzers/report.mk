@@ -2,10 +2,12 @@ analyzers_libanalyzers_la_LIBADD += -lm
 analyzers_libanalyzers_la_SOURCES += \
 	analyzers/cmd/description.c analyzers/cmd/description.h \
 	analyzers/model/booking.c analyzers/model/booking.h \
+	analyzers/model/clip.c analyzers/model/clip.h \
 	analyzers/model/compare.c analyzers/model/compare.h \
 	analyzers/model/datum.c \
 	analyzers/model/match.c analyzers/model/match.h \
 	analyzers/model/outline.c analyzers/model/outline.h \
+	analyzers/model/pairing.c analyzers/model/pairing.h \
 	analyzers/model/playback.c analyzers/model/playback.h \
 	analyzers/model/played_messages.c analyzers/model/played_messages.h \
 	analyzers/model/played_toggles.c analyzers/model/played_toggles.h \
@@ -21,7 +23,7 @@ analyzers_libanalyzers_la_SOURCES += \
 analyzers_pat_report_SOURCES += \
 	analyzers/cmd/pat_report.c \
 	analyzers/cmd/report_request.c analyzers/cmd/report_request.h \
-	analyzers/export/sheet.c analyzers/export/sheet.h \
+	analyzers/cmd/scalea.c analyzers/cmd/scalea.h \
 	analyzers/text/call_graph.c \
 	analyzers/text/comparison.c \
 	analyzers/text/heap_summary.c \
@@ -30,11 +32,3 @@ analyzers_pat_report_SOURCES += \
 	analyzers/text/listing.c \
 	analyzers/text/report.c analyzers/text/report.h \
 	analyzers/text/traffic_summary.c
-
-if HAVE_JANSSON
-analyzers_pat_report_SOURCES += analyzers/export/json.c
-endif
-if HAVE_LIBXML2
-analyzers_pat_report_SOURCES += analyzers/export/xml.c
-endif
-analyzers_pat_report_SOURCES += analyzers/export/json.h analyzers/export/xml.h

@@ -320,8 +320,8 @@ void print_no_regions(FILE *out, const struct model *model)
     else if (has_lost_calls(&model->run))
         fputs("none could be recorded; see what was lost.\n", out);
     else
-        fputs("the program is linked with PAT, but it entered no instrumented code.\n"
-              "Compile the files that `fadapt -INSTR` writes, or build with FC=pat_fc.\n",
+        fputs("the program entered no instrumented code.\n"
+              "Compile the files that `fadapt -INSTR` writes, or build with FC=pat_fc; under pat_run, add -T.\n",
               out);
     if (model->run.toggles.count > 0)
         fputs("It has toggles, which `etool -p -t` shows.\n", out);

@@ -95,7 +95,9 @@ static void explain_gaps(FILE *out, const struct model *model)
               "Run again with a c in EXPROF_SWITCHES, or link with -Mperf=comm, or call KCPON.\n",
               out);
     } else if (!is_job) {
-        fputs("\nThis run made no MPI calls that PAT saw. If it uses MPI, put -lpatf before MPI's libraries.\n", out);
+        fputs("\nThis run made no MPI calls that PAT saw. If it uses MPI, put -lpatf before MPI's libraries,\n"
+              "or start each rank through pat_run.\n",
+              out);
     }
     struct text missing = {0};
     size_t count = spell_missing_ranks(model, &missing);

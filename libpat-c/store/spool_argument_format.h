@@ -4,8 +4,6 @@
 
 #include "libpat-c/store/spool_format.h"
 
-#define BLOCK_ARGUMENTS ((enum spool_block_type)32)
-
 enum {
     SPOOL_ARGUMENTS = 6,
     SPOOL_VALUES = 7 /* the arguments, then the result */

@@ -102,8 +102,9 @@ enum spool_block_type {
     BLOCK_COMMUNICATOR,
     BLOCK_METER, /* these two are in spool_count_format.h */
     BLOCK_COUNTS,
-    BLOCK_SWITCHES, /* in spool_switches.h */
-    BLOCK_SPOTS,    /* in spool_spot_format.h */
+    BLOCK_SWITCHES,  /* in spool_switches.h */
+    BLOCK_SPOTS,     /* in spool_spot_format.h */
+    BLOCK_ARGUMENTS, /* in spool_argument_format.h */
 };
 
 struct spool_block {
