@@ -1,7 +1,8 @@
 """Collecting and reporting a simulated job of 10,000 ranks with 1,000 call paths each, and one a tenth that size.
 
 job_scale.py RANKS runs it smaller. It needs 2.5 GB in $TMPDIR, and an installed PAT on the paths. The spool has just
-been written, so it is read from memory; collection includes removing it.
+been written, so it is read from memory; collection includes removing it. It is flushed first, or only the larger one
+would be on its way to the disk during collection.
 """
 
 import os
@@ -41,6 +42,7 @@ def measure_job(ranks: int) -> dict[str, Cost]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         spool = simulate(folder, ranks)
+        os.sync()
         spooled = sum(file.stat().st_size for file in spool.iterdir())
         costs = {"pat_collect": measure(folder, "pat_collect", str(spool))}
         for command in list(SECONDS)[1:]:

@@ -40,3 +40,12 @@ def test_markup_in_the_facts_stays_text(work, browser):
     browser.open(work.path / "page.html")
     assert command + "\\xff" in browser.text()
     assert (browser.text("h1"), browser.call("title")) == ("<b>&amp;", "<b>&amp; - PAT")
+
+
+def test_figures_on_an_axis_are_short(work, browser):
+    small_run().write(work.path / "exprof.prx")
+    work.run("pat_report", "-f", "html", "-o", "page.html")
+    browser.open(work.path / "page.html")
+    spelled = ["1.50 ms", "2.00 s", "250,000", "300,000,000", "1,250,000 s"]
+    shortened = browser.evaluate(f"import('pat/format.js').then((format) => {spelled}.map(format.axisLabel))")
+    assert shortened == ["1.5 ms", "2 s", "250,000", "300M", "1.25M s"]

@@ -99,7 +99,8 @@ def test_threads_with_and_without_probes(work, sampler):
         BURN
         + """
         static void *marked(void *unused) { start("MARKED"); burn(0.1); end("MARKED"); return unused; }
-        static void *bare(void *unused) { burn(0.2); return unused; }
+        /* It can take half a second to find a thread that has no probes. */
+        static void *bare(void *unused) { burn(0.9); return unused; }
         static void *late(void *unused) { bare(unused); return marked(unused); }
         int main(void) {
             void *(*bodies[])(void *) = {marked, late, bare};
@@ -110,7 +111,8 @@ def test_threads_with_and_without_probes(work, sampler):
     work.run(program, env=sampler)
     found = {key[:2]: time for key, time in seconds(work, "thread", "path", "function").items() if key[2] == "burn"}
     assert set(found) == {(1, "MARKED"), (2, ""), (2, "MARKED"), (3, "")}
-    assert all(0.02 < time < 0.3 for time in found.values())
+    assert (found[1, "MARKED"], found[2, "MARKED"]) == approx((0.1, 0.1), abs=0.08)
+    assert all(0.02 < found[thread, ""] < 1.2 for thread in (2, 3))
 
 
 def test_a_thousand_short_threads_get_their_share_within_tight_limits(work):

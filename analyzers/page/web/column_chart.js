@@ -1,6 +1,7 @@
 // Stacked columns for any number of items. Where they outnumber the pixels, a column shows the mean of several.
 
 import { colour, surface, ticks } from "pat/canvas.js";
+import { axisLabel } from "pat/format.js";
 import { hideTooltip, showTooltip } from "pat/tooltip.js";
 
 /**
@@ -79,14 +80,7 @@ function paintColumns(pen, spec, layout, width, height) {
         pen.fillStyle = line;
         pen.fillRect(LEFT, Math.round(yOf(value)), width - LEFT - RIGHT, 1);
         pen.fillStyle = muted;
-        pen.fillText(
-            spec
-                .spell(value)
-                .replace(/(\.\d*?)0+ /, "$1 ")
-                .replace(". ", " "),
-            LEFT - 8,
-            yOf(value),
-        );
+        pen.fillText(axisLabel(spec.spell(value)), LEFT - 8, yOf(value), LEFT - 8);
     }
     const gap = layout.pitch < 4 ? 0 : Math.max(layout.pitch * 0.16, layout.pitch - WIDEST_COLUMN, 1);
     const box = (/** @type {number} */ column, /** @type {number} */ low, /** @type {number} */ high) => {

@@ -36,6 +36,15 @@ export function byteSize(bytes) {
     return `${unit === 0 ? Math.round(bytes) : rounded(bytes, 3)} ${units[unit]}`;
 }
 
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
+
+/** A round figure, short enough for an axis: "1.50 ms" as "1.5 ms", "300,000,000" as "300M". @param {string} text */
+export const axisLabel = (text) =>
+    text
+        .replace(/(\.\d*?)0+ /, "$1 ")
+        .replace(". ", " ")
+        .replace(/\d+(,\d{3}){2,}/, (digits) => compact.format(Number(digits.replaceAll(",", ""))));
+
 /** An estimate starts with "~". @param {string} text @param {boolean | number} isEstimate */
 export const marked = (text, isEstimate) => (isEstimate ? `~${text}` : text);
 
