@@ -94,12 +94,6 @@ void labels_free(struct labels *labels)
     *labels = (struct labels){0};
 }
 
-uint32_t labels_region(const struct labels *labels, const char *label)
-{
-    uint32_t number = intern_find(&labels->texts, label, strlen(label));
-    return number == INTERN_NONE ? RUN_NONE : labels->first_region[number];
-}
-
 /* True if WORD is WHOLE, or what follows one of its "::". */
 static bool is_tail_of(const char *word, const char *whole)
 {

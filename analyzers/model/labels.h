@@ -19,9 +19,6 @@ static inline const char *label_of(const struct labels *labels, uint32_t region)
     return intern_key(&labels->texts, labels->of_region[region]);
 }
 
-/* The region that has exactly this label, or RUN_NONE. */
-uint32_t labels_region(const struct labels *labels, const char *label);
-
 /* True if the user's WORD names REGION, in any letter case: by its label, its bare name or any qualified form. */
 bool labels_match(const struct labels *labels, const struct run *run, uint32_t region, const char *word);
 

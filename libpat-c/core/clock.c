@@ -25,7 +25,7 @@ bool clock_uses_counter;
 struct clock_skew clock_skew;
 static struct reading first_reading;
 
-static uint64_t nanoseconds_of(clockid_t clock)
+uint64_t clock_nanoseconds_of(clockid_t clock)
 {
     struct timespec now;
     clock_gettime(clock, &now);
@@ -34,7 +34,7 @@ static uint64_t nanoseconds_of(clockid_t clock)
 
 uint64_t clock_nanoseconds(void)
 {
-    uint64_t now = nanoseconds_of(CLOCK_MONOTONIC);
+    uint64_t now = clock_nanoseconds_of(CLOCK_MONOTONIC);
     if (unlikely(clock_skew.drift != 0))
         now += (uint64_t)((__int128)now * clock_skew.drift / MILLION);
     return now + (uint64_t)llabs(clock_skew.offset);
@@ -109,7 +109,7 @@ void clock_start(struct spool_header *header, bool system_only)
     header->clock = read_skew() || system_only ? SPOOL_CLOCK_SYSTEM : best_clock();
     clock_uses_counter = header->clock != SPOOL_CLOCK_SYSTEM;
     first_reading = read_both_clocks();
-    header->start_time = (int64_t)nanoseconds_of(CLOCK_REALTIME) + clock_skew.offset;
+    header->start_time = (int64_t)clock_nanoseconds_of(CLOCK_REALTIME) + clock_skew.offset;
     header->start_tick = header->seen_tick = first_reading.tick;
     header->tick_length = (uint64_t)1 << SPOOL_TICK_LENGTH_SHIFT;
 }

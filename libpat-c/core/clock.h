@@ -6,6 +6,7 @@
 #include "libpat-c/store/spool_format.h"
 
 #include <stdbool.h>
+#include <time.h>
 
 enum {
     NANOSECONDS_A_SECOND = 1000000000
@@ -35,6 +36,7 @@ struct clock_skew {
 extern INTERNAL struct clock_skew clock_skew;
 
 uint64_t clock_nanoseconds(void);
+uint64_t clock_nanoseconds_of(clockid_t clock);
 
 HOT_INLINE uint64_t clock_now(void)
 {

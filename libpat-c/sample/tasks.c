@@ -302,13 +302,6 @@ static void add_found(long id)
     pthread_mutex_unlock(&lock);
 }
 
-static uint64_t own_processor_time(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (uint64_t)time.tv_sec * NANOSECONDS_A_SECOND + (uint64_t)time.tv_nsec;
-}
-
 static uint64_t no_search_before;
 static bool search_put_off;
 
@@ -323,7 +316,7 @@ static void search(void)
     STORE(search_put_off, clock_nanoseconds() < no_search_before);
     if (search_put_off)
         return;
-    uint64_t start = own_processor_time();
+    uint64_t start = clock_nanoseconds_of(CLOCK_THREAD_CPUTIME_ID);
     pthread_mutex_lock(&lock);
     for (struct task *task = tasks; task < tasks + task_count; task++) {
         if (task->id != 0 && !task->will_leave && !is_alive(task->id))
@@ -332,7 +325,8 @@ static void search(void)
     pthread_mutex_unlock(&lock);
     if (has_own_descriptors)
         listing_visit("/proc/self/task", add_found);
-    STORE(no_search_before, clock_nanoseconds() + REST_IN_SEARCHES * (own_processor_time() - start));
+    STORE(no_search_before,
+          clock_nanoseconds() + REST_IN_SEARCHES * (clock_nanoseconds_of(CLOCK_THREAD_CPUTIME_ID) - start));
 }
 
 size_t tasks_tend(void)

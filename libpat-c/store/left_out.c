@@ -61,7 +61,7 @@ static void apply(struct run *run, struct spool_image *image, const char *variab
         return;
     rule(run, image, value);
     if (run->processes.count == 1)
-        ARRAY_PUSH(run->facts, (struct run_fact){RUN_NONE, run_string(run, variable), run_string(run, value)});
+        run_add_fact(run, RUN_NONE, variable, value);
 }
 
 void leave_out(struct run *run, struct spool_image *image)

@@ -108,7 +108,7 @@ static void note_build_id(struct locator *locator, struct run *run, const struct
     if (object->file == NULL || intern_add(&locator->files, (const void *)&object->file, sizeof(void *)) < known)
         return;
     char *value = xasprintf("%s %s", object->build_id, object->path);
-    ARRAY_PUSH(run->facts, (struct run_fact){RUN_NONE, run_string(run, FACT_BUILD_ID), run_string(run, value)});
+    run_add_fact(run, RUN_NONE, FACT_BUILD_ID, value);
     free(value);
 }
 

@@ -86,9 +86,7 @@ void parts_select(struct spool_image *image, uint32_t dump)
 
 static void add_fact(struct run *run, enum run_profiler profiler, const char *topic, const char *value)
 {
-    ARRAY_PUSH(run->facts,
-               (struct run_fact){(uint32_t)run->processes.count - 1,
-                                 run_string(run, profiler_fact_name(profiler, topic).text), run_string(run, value)});
+    run_add_fact(run, (uint32_t)run->processes.count - 1, profiler_fact_name(profiler, topic).text, value);
 }
 
 static void add_facts_of(struct run *run, const struct spool_image *image, enum run_profiler profiler, bool is_dump)

@@ -8,6 +8,11 @@ const char *run_string(struct run *run, const char *string)
     return intern_string(&run->strings, string);
 }
 
+void run_add_fact(struct run *run, uint32_t process, const char *name, const char *value)
+{
+    ARRAY_PUSH(run->facts, (struct run_fact){process, run_string(run, name), run_string(run, value)});
+}
+
 bool run_is_complete(const struct run *run)
 {
     ARRAY_FOR(process, run->processes) {

@@ -231,6 +231,8 @@ struct run {
 
 /* The run's own copy of STRING. */
 const char *run_string(struct run *run, const char *string);
+/* Copies NAME and VALUE. PROCESS is RUN_NONE for a fact that holds for all. */
+void run_add_fact(struct run *run, uint32_t process, const char *name, const char *value);
 /* True if every process ended by exit, not cut short and not still going. */
 bool run_is_complete(const struct run *run);
 /* True if any process was still going when the run was read. */

@@ -42,8 +42,7 @@ void spool_add_patch_notes(struct run *run, const struct spool_image *image)
     char *lines = xstrdup(skipped), *rest = NULL;
     uint64_t count = 0;
     for (char *line = strtok_r(lines, "\n", &rest); line != NULL; line = strtok_r(NULL, "\n", &rest), count++)
-        ARRAY_PUSH(run->facts,
-                   (struct run_fact){RUN_NONE, run_string(run, FACT_SKIPPED_FUNCTION), run_string(run, line)});
+        run_add_fact(run, RUN_NONE, FACT_SKIPPED_FUNCTION, line);
     const char *cause = "functions that -T asked for could not be traced, so their time is their callers'";
     ARRAY_PUSH(run->losses, (struct run_loss){process, run_string(run, cause), count});
     free(lines);

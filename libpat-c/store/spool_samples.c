@@ -184,7 +184,7 @@ static void merge_samples(struct run *run, size_t first)
 
 static void add_fact(struct run *run, const char *name, const char *value)
 {
-    ARRAY_PUSH(run->facts, (struct run_fact){run->processes.count - 1, run_string(run, name), run_string(run, value)});
+    run_add_fact(run, run->processes.count - 1, name, value);
 }
 
 static void add_count(struct run *run, const char *name, uint64_t count)

@@ -40,7 +40,7 @@ static uint64_t mpi_stop_tick(const struct spool_image *image)
 
 static void add_fact(struct run *run, const char *name, const char *value)
 {
-    ARRAY_PUSH(run->facts, (struct run_fact){run->processes.count, run_string(run, name), run_string(run, value)});
+    run_add_fact(run, run->processes.count, name, value);
 }
 
 static void add_job_facts(struct run *run, const struct spool_image *image)

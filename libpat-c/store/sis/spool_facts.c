@@ -9,13 +9,12 @@ void spool_add_sis_facts(struct run *run, const struct spool_image *image)
     static const char *const shared[] = {SIS_FACT_FOLDER, SIS_FACT_FORM, SIS_FACT_WRITTEN};
     const char *node = image_fact(image, SIS_FACT_NODE);
     if (*node != '\0')
-        ARRAY_PUSH(run->facts, (struct run_fact){(uint32_t)run->processes.count - 1, run_string(run, SIS_FACT_NODE),
-                                                 run_string(run, node)});
+        run_add_fact(run, (uint32_t)run->processes.count - 1, SIS_FACT_NODE, node);
     if (*image_fact(image, SIS_FACT_FOLDER) == '\0' || sis_fact(run, SIS_FACT_FOLDER) != NULL)
         return;
     for (size_t i = 0; i < COUNT_OF(shared); i++) {
         const char *value = image_fact(image, shared[i]);
         if (*value != '\0')
-            ARRAY_PUSH(run->facts, (struct run_fact){RUN_NONE, run_string(run, shared[i]), run_string(run, value)});
+            run_add_fact(run, RUN_NONE, shared[i], value);
     }
 }
