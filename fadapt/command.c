@@ -1,5 +1,6 @@
 #include "fadapt/command.h"
 
+#include "fadapt/plan/topic.h"
 #include "rif/base/memory.h"
 
 static const struct option_spec options[] = {
@@ -65,6 +66,14 @@ static const struct manual_section sections[] = {
     {"ENVIRONMENT", "PAT_FC names the compiler whose preprocessor is used; the default is gfortran."},
 };
 
+static void list_kinds(void (*offer)(const char *word))
+{
+    for (size_t i = 0; i < topic_name_count; i++)
+        offer(topic_spelling(&topic_names[i]));
+}
+
+static const struct option_values values[] = {{"K", list_kinds, false}};
+
 const struct command_spec fadapt_command = {
     .name = "fadapt",
     .summary = "insert profiling calls into Fortran source",
@@ -73,6 +82,8 @@ const struct command_spec fadapt_command = {
                    "with -lpatf. Give fadapt the -I, -D and -f options that the compiler gets.",
     .options = options,
     .option_count = COUNT_OF(options),
+    .values = values,
+    .value_count = COUNT_OF(values),
     .sections = sections,
     .section_count = COUNT_OF(sections),
 };

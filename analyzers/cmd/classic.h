@@ -25,7 +25,7 @@ enum classic_option {
     {CLASSIC_PRINT, "-p", OPTION_FLAG, NULL, "print tables, instead of writing an HTML page"}, \
     {CLASSIC_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the page (default exprof.html) or the tables to FILE"}
 #define CLASSIC_OTHER_OPTIONS \
-    {CLASSIC_PICTURES, "-H", OPTION_VALUE, "FORMAT", "draw charts as ps, pdf, svg or png, instead of the page"}, \
+    {CLASSIC_PICTURES, "-H", OPTION_VALUE, "ps|pdf|svg|png", "draw charts in this format, instead of the page"}, \
     {CLASSIC_PICTURE_NAME, "-n", OPTION_VALUE, "NAME", "draw them as NAME0.ps, NAME1.ps, ..."}, \
     {CLASSIC_IGNORED, "-L", OPTION_VALUE, "NAME", "ignored: a database of system calls"}, \
     {CLASSIC_IGNORED, "-M", OPTION_VALUE, "STYLE", "ignored: a style of menus"}, \

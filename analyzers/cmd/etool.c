@@ -29,6 +29,22 @@ static const struct option_spec options[] = {
     CLASSIC_OTHER_OPTIONS,
 };
 
+static const struct {
+    const char *name;
+    unsigned kinds;
+} kind_words[] = {
+    {"user", SHOW_USER}, {"regions", SHOW_REGIONS}, {"comm", SHOW_COMMUNICATION}, {"toggles", SHOW_TOGGLES},
+    {"all", ~0U},
+};
+
+static void list_kinds(void (*offer)(const char *word))
+{
+    for (size_t i = 0; i < COUNT_OF(kind_words); i++)
+        offer(kind_words[i].name);
+}
+
+static const struct option_values values[] = {{"KINDS", list_kinds, true}};
+
 static const struct command_spec command = {
     .name = "etool",
     .summary = "show the toggles and events of a run",
@@ -41,6 +57,8 @@ static const struct command_spec command = {
                    "" CLASSIC_OPERANDS,
     .options = options,
     .option_count = COUNT_OF(options),
+    .values = values,
+    .value_count = COUNT_OF(values),
 };
 
 struct request {
@@ -53,17 +71,9 @@ struct request {
 
 static unsigned kind_named(const char *word, size_t length)
 {
-    static const struct {
-        const char *name;
-        unsigned kinds;
-    } names[] = {{"user", SHOW_USER},
-                 {"regions", SHOW_REGIONS},
-                 {"comm", SHOW_COMMUNICATION},
-                 {"toggles", SHOW_TOGGLES},
-                 {"all", ~0U}};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strlen(names[i].name) == length && strncasecmp(word, names[i].name, length) == 0)
-            return names[i].kinds;
+    for (size_t i = 0; i < COUNT_OF(kind_words); i++) {
+        if (strlen(kind_words[i].name) == length && strncasecmp(word, kind_words[i].name, length) == 0)
+            return kind_words[i].kinds;
     }
     die_usage("--show has no kind '%.*s'; choose from user, regions, comm, toggles and all", (int)length, word);
 }

@@ -77,6 +77,14 @@ const struct format *format_named(const char *name)
     die_usage("unknown format '%s'\n-f takes: %s", name, text_string(&known));
 }
 
+void format_list(void (*offer)(const char *word))
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i].write != NULL)
+            offer(formats[i].name);
+    }
+}
+
 bool format_write(const struct format *format, struct export_job job)
 {
     struct output output;

@@ -23,6 +23,8 @@ struct format {
 
 /* The format of this name. Ends the command if there is none, or if this build lacks it. */
 const struct format *format_named(const char *name);
+/* Call OFFER with the name of each format that this build can write. */
+void format_list(void (*offer)(const char *word));
 
 /* Give JOB its stream or folder, and write it: whole or not at all, unless it goes to standard output or a device.
  * False: an error was reported. */

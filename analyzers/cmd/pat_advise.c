@@ -18,7 +18,7 @@ enum {
 };
 
 static const struct option_spec options[] = {
-    {OPTION_FORMAT, "-f", OPTION_VALUE, "FORMAT", "text (the default) or json"},
+    {OPTION_FORMAT, "-f", OPTION_VALUE, "text|json", "the format; text by default"},
     {OPTION_WAITS, "--waits", OPTION_FLAG, NULL, "JSON that also lists all the waiting of a trace, by rank and cause"},
     {OPTION_LATENCY, "--latency", OPTION_VALUE, "S", "predict the time with this latency: seconds, or 2us"},
     {OPTION_BANDWIDTH, "--bandwidth", OPTION_VALUE, "B", "and with this bandwidth: bytes a second, or 12GB/s"},

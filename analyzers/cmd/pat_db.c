@@ -44,7 +44,7 @@ static const struct option_spec options[] = {
     {OPTION_HISTORY, "--history", OPTION_VALUE, "REGION", "show a region's calls and times in each of those runs"},
     {OPTION_TREE, "--tree", OPTION_VALUE, "RUN", "show the call tree of the run with this number"},
     {OPTION_REMOVE, "--remove", OPTION_VALUE, "RUN", "take that run out of the repository"},
-    {OPTION_FORMAT, "-f", OPTION_VALUE, "FORMAT", "text (default) or csv"},
+    {OPTION_FORMAT, "-f", OPTION_VALUE, "text|csv", "the format; text by default"},
     {OPTION_DATABASE, "-db", OPTION_VALUE, "NAME", "the file (default: $PAT_DB, or pat.db); on a server, the database"},
     {OPTION_HOST, "-host", OPTION_VALUE, "HOST", "use the PostgreSQL server there"},
     {OPTION_PORT, "-port", OPTION_VALUE, "PORT", "its port"},

@@ -28,6 +28,17 @@ enum {
 
 #define SETTINGS "sort=DATUM, threshold=PERCENT, percent=relative|absolute, pe=LIST, scaling=strong|weak"
 
+static const char *const setting_names[] = {"sort", "threshold", "percent", "pe", "scaling"};
+
+static void list_settings(void (*offer)(const char *word))
+{
+    for (size_t i = 0; i < COUNT_OF(setting_names); i++) {
+        char *word = xasprintf("%s=", setting_names[i]);
+        offer(word);
+        free(word);
+    }
+}
+
 static const struct option_spec options[] = {
     {OPTION_KEYS, "-b", OPTION_VALUE, "KEYS",
      "one row for each combination of these, parted by commas: group, function (fu), module, file, line, kind, "
@@ -84,6 +95,13 @@ static const struct manual_section sections[] = {
                  "  pat_report --diff --fail-above 10 before.prx after.prx\n"},
 };
 
+static const struct option_values values[] = {
+    {"KEYS", query_list_keys, true},
+    {"DATA", query_list_data, true},
+    {"SETTING", list_settings, true},
+    {"FORMAT", format_list, false},
+};
+
 static const struct command_spec command = {
     .name = "pat_report",
     .summary = "tabulate and compare runs by any keys",
@@ -93,6 +111,8 @@ static const struct command_spec command = {
                    "summed.\n\n" CHOOSING_THE_RUN,
     .options = options,
     .option_count = COUNT_OF(options),
+    .values = values,
+    .value_count = COUNT_OF(values),
     .sections = sections,
     .section_count = COUNT_OF(sections),
 };
@@ -122,10 +142,9 @@ static bool parse_choice(const char *name, const char *value, const char *first,
 
 static _Noreturn void refuse_setting(const char *name)
 {
-    static const char *const names[] = {"sort", "threshold", "percent", "pe", "scaling"};
     struct suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        suggestion_offer(&suggestion, names[i]);
+    for (size_t i = 0; i < COUNT_OF(setting_names); i++)
+        suggestion_offer(&suggestion, setting_names[i]);
     if (suggestion.best != NULL)
         die_usage("unknown setting '%s'; did you mean '%s='?\n-s takes: " SETTINGS, name, suggestion.best);
     die_usage("unknown setting '%s'\n-s takes: " SETTINGS, name);

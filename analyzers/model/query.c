@@ -5,6 +5,7 @@
 #include "rif/base/message.h"
 #include "rif/base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A name that ends with N takes a number in its place. */
@@ -104,6 +105,23 @@ static enum datum_kind find_datum(const char *word)
             return (enum datum_kind)i;
     }
     return DATUM_NAMED_COUNTER;
+}
+
+void query_list_keys(void (*offer)(const char *word))
+{
+    for (size_t i = 0; i < COUNT_OF(key_words); i++) {
+        char *word = xstrdup(key_words[i].name);
+        if (ends_with(word, "N"))
+            word[strlen(word) - 1] = '1';
+        offer(word);
+        free(word);
+    }
+}
+
+void query_list_data(void (*offer)(const char *word))
+{
+    for (size_t i = 0; i < COUNT_OF(datum_words); i++)
+        offer(datum_words[i].name);
 }
 
 /* What the user could have typed. */

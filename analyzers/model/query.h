@@ -126,6 +126,9 @@ struct query {
 void query_add_keys(struct query *query, char *list);
 void query_add_data(struct query *query, char *list);
 struct datum query_datum(const char *word);
+/* Call OFFER with each name. One that takes a number has 1. */
+void query_list_keys(void (*offer)(const char *word));
+void query_list_data(void (*offer)(const char *word));
 /* End the command, since WORD is no datum. COUNTERS, which ends with NULL, has the names that the run adds. */
 _Noreturn void query_refuse_datum(const char *word, const char *const *counters);
 

@@ -33,6 +33,8 @@ static const struct command_spec command = {
                    "NEW as you would PROGRAM: it is measured as under pat_run, and leaves exprof.prx.",
     .options = options,
     .option_count = COUNT_OF(options),
+    .values = request_values,
+    .value_count = COUNT_OF(request_values),
     .sections = sections,
     .section_count = COUNT_OF(sections),
 };

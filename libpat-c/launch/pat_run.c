@@ -30,6 +30,8 @@ static const struct command_spec command = {
                    "The result is exprof.prx, which pat_report reads.",
     .options = options,
     .option_count = COUNT_OF(options),
+    .values = request_values,
+    .value_count = COUNT_OF(request_values),
     .sections = sections,
     .section_count = COUNT_OF(sections),
 };

@@ -36,6 +36,14 @@ static bool add_group(struct request *request, const char *name)
     return false;
 }
 
+static void list_groups(void (*offer)(const char *word))
+{
+    for (enum region_group group = GROUP_OMP; group < GROUP_LIB; group++)
+        offer(group_name(group));
+}
+
+const struct option_values request_values[] = {{"GROUP,...", list_groups, true}};
+
 static void add_groups(struct request *request, const char *list, bool is_option)
 {
     char *copy = xstrdup(list), *rest = NULL;

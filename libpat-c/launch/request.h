@@ -30,6 +30,9 @@ enum {
     {OPTION_ONLY_MARKED, "-w", OPTION_FLAG, NULL, "take no samples, and trace only what is marked or named"}
 /* clang-format on */
 
+/* For those options. */
+extern const struct option_values request_values[1];
+
 /* Take in OPTION if it is one of those. Exits on a bad value. */
 void request_option(struct request *request, int option, const char *value);
 /* Take in what the environment asks for. A bad value costs a warning. */

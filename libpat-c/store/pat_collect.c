@@ -32,8 +32,8 @@ static const struct option_spec options[] = {
     {OPTION_OUTPUT, "-o", OPTION_VALUE, "FILE", "write the result to FILE, not where the run asked for it"},
     {OPTION_KEEP, "--keep", OPTION_FLAG, NULL, "leave the spool in place"},
     {OPTION_SIS_LOGS, SIS_LOGS_OPTION, OPTION_VALUE, "SPOOL", NULL},
-    {OPTION_DUMP, "--dump", OPTION_VALUE, "PROFILER",
-     "with -o, write only the data of prof, comm or event; the spool stays"},
+    {OPTION_DUMP, "--dump", OPTION_VALUE, "prof|comm|event",
+     "with -o, write only that profiler's data; the spool stays"},
     {OPTION_SUMMARY, "--summary", OPTION_FLAG, NULL, "print the top of the profile on standard error"},
 };
 

@@ -20,6 +20,14 @@ struct option_spec {
     const char *help; /* NULL hides the option */
 };
 
+/* The words that a shell offers for the options whose value has this name. A short, fixed choice needs no such entry:
+ * spell it as the value's name, "text|csv". */
+struct option_values {
+    const char *value_name;
+    void (*list)(void (*offer)(const char *word));
+    bool takes_several; /* with commas between them */
+};
+
 struct manual_section {
     const char *title;
     const char *text; /* a blank line parts paragraphs; a line that starts with a space is kept as it is */
@@ -32,6 +40,8 @@ struct command_spec {
     const char *description; /* laid out like a section's text */
     const struct option_spec *options;
     size_t option_count;
+    const struct option_values *values;
+    size_t value_count;
     const struct manual_section *sections; /* for the man page only */
     size_t section_count;
 };

@@ -61,6 +61,19 @@ def test_tab_completes_options_files_and_folders(work, shell):
         "fadapt -nopr\tSUB": "fadapt -noprof:SUB",
         "pat_report -o sour\t": "pat_report -o source.f90",
         "pat_report -b sour\t": "pat_report -b sour",
+        "fadapt -filter=sour\t": "fadapt -filter source.f90",
+        "fadapt -filt\tsour\t": "fadapt -filter source.f90",
+        "fadapt -om\t": "fadapt -omp",
+        "pat_report -dpr\tso\t": "pat_report -dprof sound",
+        "fadapt -rif=sour\t": "fadapt -rif source.f90",
+        "fadapt -prof:OU\tsour\t": "fadapt -prof:OUTER source.f90",
+        "fadapt -fopenmp sour\t": "fadapt -fopenmp source.f90",
+        "pat_report -f perf\tsour\t": "pat_report -f perfetto source.f90",
+        "pat_report -b fun\t,thr\t:li\t": "pat_report -b function,thread:line",
+        "pat_report -s thr\t1 sour\t": "pat_report -s threshold 1 source.f90",
+        "etool --show=tog\t": "etool --show toggles",
+        "xtool -H sv\t": "xtool -H svg",
+        "pat_run -g io,he\t": "pat_run -g io,heap",
     }
     with terminal(work, shell) as enter:
         # Ctrl-A and Ctrl-E make the completed line the arguments of echo.
@@ -69,10 +82,29 @@ def test_tab_completes_options_files_and_folders(work, shell):
     assert lines == cases
 
 
+def offered_after(work, line):
+    command, *_, word = line.split(" ")
+    script = f'. "$1"; _pat_complete_{command} {command} "$2"; printf "%s " "${{COMPREPLY[@]}}"'
+    file = PREFIX / "share/bash-completion/completions" / command
+    place = dict(COMP_LINE=line, COMP_POINT=str(len(line)))
+    return work.run("bash", "-c", script, "-", file, word, env=place).stdout.split()
+
+
+@pytest.mark.parametrize(
+    "start", ["pat_advise -f", "pat_db -f", "pat_collect -o x --dump", "ctool -H", "pat_report -b"]
+)
+def test_each_value_that_is_offered_is_taken(work, start):
+    """Bad usage has status 2; a missing input has 1."""
+    values = offered_after(work, f"{start} ")
+    assert len(values) > 1
+    for value in values:
+        work.run(*start.split(), value, "missing", status=1)
+    work.run(*start.split(), "nonsense", "missing", status=2)
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_is_offered(work, command):
-    script = f'. "$1"; _pat_complete_{command} {command} - {command}; printf "%s " "${{COMPREPLY[@]}}"'
-    offered = work.run("bash", "-c", script, "-", PREFIX / "share/bash-completion/completions" / command).stdout.split()
+    offered = offered_after(work, f"{command} -")
     options = options_of(work, command)
     assert len(offered) == len(options) and all(map(str.startswith, options, offered))
     zsh = (PREFIX / f"share/zsh/site-functions/_{command}").read_text().replace("\\:", ":")

@@ -46,6 +46,14 @@ static const struct manual_section sections[] = {
                     "started, or if it succeeded and the report cannot be written. With -p, 0."},
 };
 
+static void list_group_names(void (*offer)(const char *word))
+{
+    for (size_t i = 0; i < event_group_count; i++)
+        offer(event_groups[i].name);
+}
+
+static const struct option_values values[] = {{"GROUP,...", list_group_names, true}};
+
 static const struct command_spec command = {
     .name = "pat_hwpc",
     .summary = "count a whole run with the processor's counters",
@@ -54,6 +62,8 @@ static const struct command_spec command = {
                    "page faults, counters and rates on standard output.",
     .options = options,
     .option_count = COUNT_OF(options),
+    .values = values,
+    .value_count = COUNT_OF(values),
     .sections = sections,
     .section_count = COUNT_OF(sections),
 };
