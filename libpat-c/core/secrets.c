@@ -4,11 +4,16 @@
 
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define COUNT(items) (sizeof(items) / sizeof *(items))
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define OF_A_NAME LETTERS "0123456789_-."
 #define SHELL_SPECIALS " \t\n!\"#$&'()*;<>?[\\]^`{|}~"
+
+enum {
+    SHORTEST_KNOWN_SECRET = 8 /* a shorter value may stand in a command by chance */
+};
 
 struct line {
     char *text;
@@ -68,6 +73,21 @@ static bool names_secret(const char *name, size_t length)
     return false;
 }
 
+/* Where the first value of a variable such as DB_PASSWORD stands in WORD; or its end. A path, as in PWD, is no secret.
+ */
+static const char *find_known_secret(const char *word)
+{
+    const char *first = strchr(word, '\0');
+    for (char **variable = environ; variable != NULL && *variable != NULL; variable++) {
+        size_t name = strcspn(*variable, "=");
+        const char *value = *variable + name + ((*variable)[name] == '=');
+        const char *found = *value != '/' && strlen(value) >= SHORTEST_KNOWN_SECRET ? strstr(word, value) : NULL;
+        if (found != NULL && found < first && names_secret(*variable, name))
+            first = found;
+    }
+    return first;
+}
+
 /* TEXT follows "://". A password may hold any character, so this goes up to the last @. */
 static const char *skip_login(struct line *line, const char *text)
 {
@@ -82,19 +102,22 @@ static const char *skip_login(struct line *line, const char *text)
 /* Nothing tells where a secret ends, so the rest of its word goes with it. True if it is the next word. */
 static bool put_word(struct line *line, const char *word)
 {
+    const char *known = find_known_secret(word);
     for (const char *at = word; *at != '\0';) {
         size_t name = strspn(at, OF_A_NAME), gap = strspn(at + name, "\"' "), signs = strspn(at + name + gap, "=:");
         bool is_url = strncmp(at + name, "://", strlen("://")) == 0;
-        if (!is_url && (signs > 0 || *at == '-') && names_secret(at, name)) {
-            size_t kept = name + gap + (signs > 0);
+        bool is_named = !is_url && (signs > 0 || *at == '-') && names_secret(at, name);
+        size_t length = is_named ? name + gap + (signs > 0) : is_url ? name + strlen("://") : name + (name == 0);
+        if (is_named || at + length > known) {
+            size_t kept = at + length > known ? (size_t)(known - at) : length;
             put(line, at, kept);
             if (at[kept] != '\0')
                 put_stars(line);
             return at[kept] == '\0';
         }
-        size_t length = is_url ? name + strlen("://") : name + (name == 0);
         put(line, at, length);
         at = is_url ? skip_login(line, at + length) : at + length;
+        known = known < at ? find_known_secret(at) : known;
     }
     return false;
 }

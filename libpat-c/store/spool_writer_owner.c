@@ -4,8 +4,13 @@
  * rename it and leave one of their own. */
 #include "libpat-c/store/spool_writer_parts.h"
 
+#include "libpat-c/store/aside.h"
+#include "rif/base/system.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,13 +29,38 @@ bool spool_is_own_folder(const char *folder)
     return lstat(folder, &status) == 0 && is_own(&status) && S_ISDIR(status.st_mode);
 }
 
+/* A folder is found by its name, which another user may just have taken. A file that we hold from its making is ours.
+ */
+static bool learn_seeming_user(void *folder)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/owner" SPOOL_DRAFT_SUFFIX, (const char *)folder);
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, SPOOL_FILE_MODE);
+    if (fd < 0)
+        return false;
+    struct stat status;
+    bool is_known = close_after(fd, fstat(fd, &status) == 0);
+    unlink(path);
+    if (is_known)
+        __atomic_store_n(&seeming_user, status.st_uid, __ATOMIC_RELAXED);
+    return is_known;
+}
+
 bool spool_make_folder(const char *folder)
 {
     struct stat status;
     if (mkdir(folder, SPOOL_FOLDER_MODE) != 0)
         return errno == EEXIST && spool_is_own_folder(folder);
-    if (lstat(folder, &status) == 0)
+    if (lstat(folder, &status) != 0)
+        return false;
+    if (status.st_uid == geteuid()) {
         __atomic_store_n(&seeming_user, status.st_uid, __ATOMIC_RELAXED);
+    } else if (S_ISDIR(status.st_mode) && !aside_run(learn_seeming_user, (void *)folder)) {
+        int cause = errno;
+        rmdir(folder);
+        errno = cause;
+        return false;
+    }
     return spool_is_own_folder(folder);
 }
 

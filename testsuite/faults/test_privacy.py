@@ -67,6 +67,35 @@ def test_a_folder_that_was_made_under_a_jobs_name_is_not_used(work, mpi, mpi_pro
 
 
 @as_two_users
+def test_a_folder_that_is_swapped_just_after_its_making_is_not_used(work, fallback):
+    program = work.build_c(
+        f"""
+        #include <sys/stat.h>
+        int mkdir(const char *path, mode_t mode)
+        {{
+            static int made;
+            return mkdirat(AT_FDCWD, path, mode) || (made++ == 0 && chown(path, {STRANGER}, {STRANGER}));
+        }}
+        int main(void) {{ visit("WORK"); }}
+        """
+    )
+    assert "Operation not permitted" in work.run(program).stderr
+    assert [listing(spool) for spool in work.spools()] == [[]] and counts(fallback / "exprof.prx") == {"WORK": 1}
+
+
+@as_two_users
+def test_a_file_system_that_shows_our_files_as_another_users(work):
+    program = work.build_c(
+        f"""
+        uid_t geteuid(void) {{ return {STRANGER}; }}
+        int main(void) {{ visit("WORK"); }}
+        """
+    )
+    assert work.run(program, env=LATER).stderr == "" and listing(*work.spools()) == ["0.process"]
+    assert work.calls() == {"WORK": 1}
+
+
+@as_two_users
 def test_another_users_spool_cannot_steer_the_collector(traced):
     work = traced.work
     precious = work.write("home/thesis.prx", "data")
@@ -121,6 +150,14 @@ def test_a_command_line_loses_its_secrets(traced):
     )
     work.run(traced.program, "S3CRET", env={"PAT_RT_COMMAND": "0"}, status=3)
     assert processes(work.path / "exprof.prx")[0]["command"].decode() == str(traced.program)
+
+
+def test_a_secret_without_a_name_is_known_by_its_variable(traced):
+    env = dict(DB_PASS="S3CRET=a b", MY_TOKEN="S3CRET-2", SSH_KEY="/home/me/id", USE_AUTH="true", CASE="cylinder")
+    words = ["-pS3CRET=a b", "me:S3CRET-2@db", "S3CRET-2", "x://S3CRET-2@db", "/home/me/id", "true", "cylinder"]
+    traced.work.run(traced.program, *words, env=env, status=3)
+    command = processes(traced.work.path / "exprof.prx")[0]["command"].decode()
+    assert command == f"{traced.program} '-p***' me:*** *** x://***@db /home/me/id true cylinder"
 
 
 def test_only_variables_that_bear_on_speed_are_recorded(victim):
