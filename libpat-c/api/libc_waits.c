@@ -4,6 +4,7 @@
 #include "libpat-c/sample/claim.h"
 #include "libpat-c/sample/triggers.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
@@ -17,6 +18,13 @@ static const sigset_t *without_samples(const sigset_t *mask, sigset_t *copy)
     return copy;
 }
 
+/* An older libc lacks some of these. */
+static int missing(void)
+{
+    errno = ENOSYS;
+    return -1;
+}
+
 #define QUIET_MASK without_samples(mask, &(sigset_t){0})
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): lists of parameters and arguments */
@@ -25,7 +33,7 @@ static const sigset_t *without_samples(const sigset_t *mask, sigset_t *copy)
     DECLARE_WRAPPER(int, symbol, parameters);                                                                          \
     int wrap_##symbol parameters                                                                                       \
     {                                                                                                                  \
-        return real_##symbol() arguments;                                                                              \
+        return real_##symbol() != NULL ? real_##symbol() arguments : missing();                                        \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -39,4 +47,7 @@ WRAP_WAIT(__ppoll_chk,
           (struct pollfd * files, nfds_t count, const struct timespec *limit, const sigset_t *mask, size_t size),
           (files, count, limit, QUIET_MASK, size))
 WRAP_WAIT(epoll_pwait, (int queue, struct epoll_event *events, int count, int limit, const sigset_t *mask),
+          (queue, events, count, limit, QUIET_MASK))
+WRAP_WAIT(epoll_pwait2,
+          (int queue, struct epoll_event *events, int count, const struct timespec *limit, const sigset_t *mask),
           (queue, events, count, limit, QUIET_MASK))

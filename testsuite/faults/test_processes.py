@@ -213,10 +213,12 @@ def test_a_wait_in_a_handler_is_not_ended_by_a_sample(work):
             do
                 sigpending(&pending);
             while (!sigismember(&pending, SIGURG) && clock() < CLOCKS_PER_SEC);
-            struct timespec moment = {.tv_nsec = 1000};
+            struct timespec moment = {.tv_nsec = 1000}, longer = {.tv_nsec = 1000000};
             int first = pselect(0, NULL, NULL, NULL, &moment, &none), second = ppoll(NULL, 0, &moment, &none);
             int third = epoll_pwait(epoll_create1(0), &(struct epoll_event){0}, 1, 1, &none);
-            printf("%d %d %d", first, second, third);
+            /* An older kernel lacks this one. */
+            int fourth = epoll_pwait2(epoll_create1(0), &(struct epoll_event){0}, 1, &longer, &none);
+            printf("%d %d %d %d", first, second, third, fourth != 0 && errno != ENOSYS);
         }
         int main(void)
         {
@@ -227,4 +229,4 @@ def test_a_wait_in_a_handler_is_not_ended_by_a_sample(work):
         }
         """
     )
-    assert work.run(program).stdout == "0 0 0"
+    assert work.run(program).stdout == "0 0 0 0"
