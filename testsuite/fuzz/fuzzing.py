@@ -29,6 +29,7 @@ def fuzz(work, program, *options):
         (work.path / folder).mkdir(parents=True, exist_ok=True)
     words = TESTSUITE / f"fuzz/{target}.dict"
     command = [program, "-close_fd_mask=3", "-timeout=60", "-malloc_limit_mb=1024", "-print_final_stats=1"]
+    command += ["-entropic=0"]  # its bookkeeping takes a fifth of the time where an input reaches thousands of edges
     command += [f"-max_len={LONGEST_INPUT[target]}", f"-artifact_prefix={work.path}/found/{target}-"]
     command += [f"-dict={words}"] * words.exists()
     # Cairo and fontconfig keep caches until the end.

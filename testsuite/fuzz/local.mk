@@ -24,7 +24,8 @@ result_FUZZ_LIBS = $(FUZZ_STORE_LIBS) $(CAIRO_LIBS) $(CAPSTONE_LIBS) $(JANSSON_L
 	$(OTF2_LIBS)
 
 quick_FUZZ_FLAGS = -O0 $(SANITIZE)
-fast_FUZZ_FLAGS = -O1 $(SANITIZE)
+# Tracing comparisons took a third of the time, and the dictionaries and seeds have the words that it would find.
+fast_FUZZ_FLAGS = -O1 $(SANITIZE) -fno-sanitize-coverage=trace-cmp
 covered_FUZZ_FLAGS = -O0 -fprofile-instr-generate -fcoverage-mapping
 
 # $(call fuzz_objects,BUILD,TARGET)
