@@ -6,6 +6,7 @@
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/store/spool_writer.h"
+#include "rif/base/system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -85,7 +86,7 @@ static void add_facts(const char *result_folder)
 /* No other folder helps against a limit of the process. */
 static void warn_of_no_folder(const struct refusal *first)
 {
-    if (errno == EFBIG || errno == ENOMEM || errno == EMFILE || errno == ENFILE)
+    if (errno == EFBIG || is_shortage(errno))
         notice("warning: cannot make a spool in %s (%m), so nothing is measured; %s", first->folder,
                notice_remedy(errno));
     else

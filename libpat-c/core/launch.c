@@ -4,6 +4,7 @@
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/small_file.h"
 #include "rif/base/hash.h"
+#include "rif/base/system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -63,7 +64,7 @@ static uint64_t hydra_key(void)
 /* Slurm comes last, since it may have started only another launcher's helpers. */
 static const struct {
     const char *rank, *size, *on_this_host;
-    uint64_t (*key)(void);
+    uint64_t (*key)(void); /* 0 if there is none; where a system call failed, errno then tells why */
 } launchers[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", open_mpi_key},
     {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS", hydra_key},
@@ -95,7 +96,7 @@ static struct launch find_launch(void)
         uint32_t on_this_host = number_in(launchers[i].on_this_host);
         errno = 0;
         uint64_t key = rank < size ? launchers[i].key() : 0;
-        if (key == 0 && size > 1 && on_this_host == size && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
+        if (key == 0 && size > 1 && on_this_host == size && is_shortage(errno))
             return (struct launch){.shortage = errno};
         if (key != 0 && size == 1)
             break;

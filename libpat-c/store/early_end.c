@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -29,11 +30,19 @@ static void at_early_exit(int status, void *unused)
     _exit(status == STATUS_USAGE ? status : STATUS_FAILED);
 }
 
+/* NOLINTBEGIN(bugprone-signal-handler): errno, mmap(), unlink() and writev() are safe there */
+/* A library may have changed errno between the allocation that failed and its crash. */
+static bool memory_is_short(void)
+{
+    const size_t ample = 16 << 20;
+    return errno == ENOMEM ||
+           mmap(NULL, ample, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED;
+}
+
 /* HDF5 does not always survive an allocation that fails. */
-/* NOLINTBEGIN(bugprone-signal-handler): errno, unlink() and writev() are safe there */
 static void on_signal(int number)
 {
-    bool lacks_memory = errno == ENOMEM && (number == SIGSEGV || number == SIGABRT);
+    bool lacks_memory = (number == SIGSEGV || number == SIGABRT) && memory_is_short();
     publish_abandon();
     if (lacks_memory && spool_in_hand != NULL) {
         static char words[] = "pat_collect: error: out of memory; raise the memory limit; the data is still in ";

@@ -31,6 +31,12 @@ static inline bool write_all(int fd, const void *bytes, size_t size)
     return true;
 }
 
+/* Whether the errno value CAUSE tells of a lack of memory or descriptors. */
+static inline bool is_shortage(int cause)
+{
+    return cause == ENOMEM || cause == EMFILE || cause == ENFILE;
+}
+
 /* Whether a file may grow to SIZE without raising SIGXFSZ. False sets errno. */
 static inline bool within_size_limit(uint64_t size)
 {

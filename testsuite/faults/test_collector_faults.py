@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import signal
+import subprocess
 
 import pytest
 from support.faults import LATER, counts, listing
@@ -95,3 +96,17 @@ def test_a_draft_far_from_the_spool_is_cleared_away(traced, failing, number, lef
     work.run("pat_collect", *work.spools("scratch"))
     assert listing(work.path) == ["exprof.prc", "exprof.pre", "exprof.prx", "scratch"]
     assert counts(work.path / "exprof.prx")["MAIN"] == 1
+
+
+def test_a_spool_that_is_removed_while_it_is_collected(traced, failing):
+    work = traced.work
+    (work.path / "scratch").mkdir()
+    traced.run(env={**LATER, "PAT_RT_SPOOL_DIR": "scratch"})
+    (spool,) = work.spools("scratch")
+    env = {**os.environ, **failing("rename", -signal.SIGSTOP, for_good=False)}
+    with subprocess.Popen(["pat_collect", spool], cwd=work.path, env=env, stderr=subprocess.PIPE, text=True) as process:
+        assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
+        shutil.rmtree(spool)
+        process.send_signal(signal.SIGCONT)
+        assert f"{spool} is no longer there" in process.stderr.read()
+    assert process.returncode == 0 and traced.is_whole("exprof.prx")

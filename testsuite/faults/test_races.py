@@ -26,7 +26,8 @@ def crowd(tmp_path_factory):
 
 
 def test_the_check_can_fail(work, crowd):
-    said = crowd(work, "race", RACE_STATUS)
+    # The sanitizer hangs if a sample interrupts a report.
+    said = crowd(work, "race", RACE_STATUS, PAT_RT_SAMPLER="none")
     assert "ThreadSanitizer: data race" in said and "libpat.so.0" in said and has_race_in_runtime(said)
 
 
