@@ -1,5 +1,6 @@
 """pkg-config, CMake and `module` find an installation, after it has been moved."""
 
+import os
 import shlex
 import shutil
 from pathlib import Path
@@ -99,10 +100,15 @@ def test_cmake_puts_pat_before_mpi_whatever_the_order(work, moved, mpi, launcher
     assert work.calls()["MPI_Barrier"] == 2
 
 
-def with_module(work, folder, script, shell="bash"):
-    if not (MODULES.exists() and shutil.which(shell)):
-        pytest.skip(f"needs the packages environment-modules and {shell}")
-    return in_new_shell(work, f". {MODULES}/{shell}\nmodule use {folder}\n{script}", shell)
+def with_module(work, folder, script):
+    """Debian cannot have both kinds of `module` at once, so Lmod is taken only where it is the one in use."""
+    if lmod := os.environ.get("LMOD_CMD"):
+        start = f'module() {{ eval "$({lmod} bash "$@")"; }}'
+    elif MODULES.exists():
+        start = f". {MODULES}/bash"
+    else:
+        pytest.skip("needs the package environment-modules or lmod")
+    return in_new_shell(work, f"{start}\nmodule use {folder}\n{script}", env={"HOME": work.path})
 
 
 @pytest.mark.parametrize("linked", [False, True])
@@ -126,8 +132,10 @@ def test_the_module_builds_and_runs_a_program(work, moved, linked):
 
 def test_the_module_sets_what_env_sh_sets(work, moved):
     def ours(environment):
+        """Lmod drops an entry that stands twice."""
         settings = dict(line.partition("=")[::2] for line in environment.splitlines() if str(moved) in line)
-        return {name: value for name, value in settings.items() if "MODULE" not in name and name[0] != "_"}
+        names = [name for name in settings if "MODULE" not in name and name[0] != "_"]
+        return {name: ":".join(dict.fromkeys(settings[name].split(":"))) for name in names}
 
     by_script = ours(in_new_shell(work, f". {moved}/share/pat/env.sh; env"))
     by_module = ours(with_module(work, moved / "share/modulefiles", "unset MANPATH; module load pat; env"))
