@@ -42,7 +42,8 @@ static void list_settings(void (*offer)(const char *word))
 static const struct option_spec options[] = {
     {OPTION_KEYS, "-b", OPTION_VALUE, "KEYS",
      "one row for each combination of these, parted by commas: group, function (fu), module, file, line, kind, "
-     "calltree (ct), ctN, callers, caller, pe, thread (ssp), partner, toggle, run; A:B makes one column of two"},
+     "calltree (ct), ctN, callers, caller, pe, thread (ssp), partner, argumentN (arN), return, toggle, run; A:B "
+     "makes one column of two"},
     {OPTION_DATA, "-d", OPTION_VALUE, "DATA",
      "the figures to show: calls (traces), time, incl_time, time%, samples (samp), samp%, cum_samp%, bytes, io, min, "
      "avg, max, imb_time, imb_time%, counters, a counter's name, mflops, ipc, and more"},

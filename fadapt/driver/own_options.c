@@ -35,8 +35,8 @@ static const struct manual_section sections[] = {
                  " FC=pat_fc CC=pat_cc cmake -B build\n"
                  " ./configure FC=pat_fc CC=pat_cc\n"
                  " fpm run --compiler pat_gfortran --c-compiler pat_cc"},
-    {"LIMITS", "PAT's libraries are shared only, so -static is refused. Once the compiler has started, the exit status "
-               "is the compiler's."},
+    {"LIMITS", "PAT's libraries are shared only, so -static is refused."},
+    {"EXIT STATUS", "The compiler's, once that has started. Otherwise 1 for a failure, and 2 for bad usage."},
     {"SEE ALSO", "fadapt(1), xtool(1), pat_report(1), and builds.md in PAT's manual."},
 };
 

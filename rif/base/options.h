@@ -42,7 +42,7 @@ struct command_spec {
     size_t option_count;
     const struct option_values *values;
     size_t value_count;
-    const struct manual_section *sections; /* for the man page only */
+    const struct manual_section *sections; /* for the man page only; an "Exit status" replaces the usual one */
     size_t section_count;
 };
 

@@ -4,6 +4,7 @@
 
 #include "rif/base/memory.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,7 +128,10 @@ static void print_roff_option(const struct option_spec *option)
 
 static void print_roff_section(const char *title, const char *text)
 {
-    printf(".SH \"%s\"\n", title);
+    fputs(".SH \"", stdout);
+    for (; *title != '\0'; title++)
+        putchar(toupper((unsigned char)*title));
+    puts("\"");
     for_each_line(text, print_roff_line);
 }
 
@@ -139,8 +143,12 @@ void usage_print_man_page(const struct command_spec *command)
     print_roff_section("DESCRIPTION", command->description);
     puts(".SH OPTIONS");
     usage_for_each_option(command, print_roff_option);
-    for (size_t i = 0; i < command->section_count; i++)
+    bool has_own_status = false;
+    for (size_t i = 0; i < command->section_count; i++) {
         print_roff_section(command->sections[i].title, command->sections[i].text);
-    print_roff_section("EXIT STATUS", "0 when done, 1 for bad input or a failure, 2 for bad usage.");
+        has_own_status |= strcasecmp(command->sections[i].title, "EXIT STATUS") == 0;
+    }
+    if (!has_own_status)
+        print_roff_section("EXIT STATUS", "0 when done, 1 for bad input or a failure, 2 for bad usage.");
     print_roff_section("PAT", "Part of the performance analysis toolkit; pat(7) lists its commands and variables.");
 }

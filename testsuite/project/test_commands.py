@@ -35,6 +35,8 @@ def test_version(work, command):
 def test_man_page_has_every_option_and_no_fault(work, command):
     page = man_page(work, f"{command}.1")
     assert f"{command} - " in page
+    headings = re.findall(r"^\S.*", page, re.M)[1:-1]
+    assert headings.count("EXIT STATUS") == 1 and all(map(str.isupper, headings))
     options = options_of(work, command)
     assert "--version" in options
     assert re.findall(r"^ {7}(-\S+)", re.search(r"^OPTIONS$(.*?)^\S", page, re.M | re.S)[1], re.M) == options
