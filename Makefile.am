@@ -6,18 +6,6 @@ AM_CFLAGS = -std=gnu11 -fvisibility=hidden $(PAT_WARNINGS)
 # Those of all targets together, for the rules that read any of our C files.
 EVERY_CPP_FLAG = $(DEFS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(foreach name,$(filter %_CPPFLAGS,$(.VARIABLES)),$($(name)))
 
-# Where the parts are installed, and the ways between them, which still hold when an installation is moved.
-# The first use replaces WAYS with its value, so that realpath runs once.
-way = '"$(shell realpath -ms --relative-to='$(1)' '$(2)')"'
-WAYS = $(eval WAYS := \
-	-DPAT_LIBDIR_FROM_BINDIR=$(call way,$(bindir),$(libdir)) \
-	-DPAT_LIBEXECDIR_FROM_BINDIR=$(call way,$(bindir),$(pkglibexecdir)) \
-	-DPAT_INCLUDEDIR_FROM_BINDIR=$(call way,$(bindir),$(includedir)) \
-	-DPAT_BINDIR_FROM_LIBDIR=$(call way,$(libdir),$(bindir)) \
-	-DPAT_LIBEXECDIR_FROM_LIBDIR=$(call way,$(libdir),$(pkglibexecdir)))$(WAYS)
-INSTALLED_FOLDERS = -DPAT_BINDIR='"$(bindir)"' -DPAT_LIBDIR='"$(libdir)"' -DPAT_LIBEXECDIR='"$(pkglibexecdir)"' \
-	-DPAT_INCLUDEDIR='"$(includedir)"' $(WAYS)
-
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =

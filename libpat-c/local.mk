@@ -1,7 +1,7 @@
 include_HEADERS += libpat-c/include/expm.h libpat-c/include/pat_api.h
 
 lib_LTLIBRARIES += libpat-c/libpat.la
-libpat_c_libpat_la_CPPFLAGS = $(AM_CPPFLAGS) $(INSTALLED_FOLDERS)
+libpat_c_libpat_la_CPPFLAGS = $(AM_CPPFLAGS)
 libpat_c_libpat_la_CFLAGS = $(AM_CFLAGS) -pthread
 # Its handlers and its thread outlive any dlclose(), and signal handlers must not wait for the dynamic loader.
 libpat_c_libpat_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now

@@ -1,5 +1,21 @@
 # What an installation needs beyond Automake's own rules.
 
+# Where the parts are installed, and the ways between them, which still hold when an installation is moved. As a header
+# that is rewritten only when it changes, they reach the programs also when configure is run again with other folders.
+FOLDERS_HEADER = rif/base/folders.h
+BUILT_SOURCES += $(FOLDERS_HEADER)
+CLEANFILES += $(FOLDERS_HEADER)
+way = "$$(realpath -ms --relative-to='$(1)' '$(2)')"
+$(FOLDERS_HEADER): Makefile
+	@$(MKDIR_P) $(@D) && printf '#define PAT_%s "%s"\n' >$@.tmp \
+	  BINDIR '$(bindir)' LIBDIR '$(libdir)' LIBEXECDIR '$(pkglibexecdir)' INCLUDEDIR '$(includedir)' \
+	  LIBDIR_FROM_BINDIR $(call way,$(bindir),$(libdir)) \
+	  LIBEXECDIR_FROM_BINDIR $(call way,$(bindir),$(pkglibexecdir)) \
+	  INCLUDEDIR_FROM_BINDIR $(call way,$(bindir),$(includedir)) \
+	  BINDIR_FROM_LIBDIR $(call way,$(libdir),$(bindir)) \
+	  LIBEXECDIR_FROM_LIBDIR $(call way,$(libdir),$(pkglibexecdir))
+	@if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi
+
 pkgconfigdir = $(libdir)/pkgconfig
 cmakedir = $(libdir)/cmake/PAT
 modulefiledir = $(datadir)/modulefiles/pat

@@ -1,5 +1,6 @@
 #include "fadapt/driver/home.h"
 
+#include "rif/base/folders.h"
 #include "rif/base/message.h"
 #include "rif/base/sibling.h"
 

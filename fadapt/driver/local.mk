@@ -7,7 +7,8 @@ fadapt_driver_pat_gfortran_SOURCES = fadapt/driver/pat_gfortran.c
 fadapt_driver_pat_gfortran_LDADD = $(fadapt_driver_pat_fc_LDADD)
 
 noinst_LTLIBRARIES += fadapt/driver/libdriver.la
-fadapt_driver_libdriver_la_CPPFLAGS = $(AM_CPPFLAGS) $(INSTALLED_FOLDERS)
+# Flags of its own give its objects other names than those that fadapt makes of the same sources.
+fadapt_driver_libdriver_la_CPPFLAGS = $(AM_CPPFLAGS)
 fadapt_driver_libdriver_la_SOURCES = \
 	fadapt/driver/arguments.c fadapt/driver/arguments.h \
 	fadapt/driver/c_family.c fadapt/driver/c_family.h \

@@ -1,8 +1,7 @@
 libpat_c_libpat_la_SOURCES += libpat-c/core/launched.c libpat-c/core/launched.h
 
 noinst_LTLIBRARIES += libpat-c/launch/liblaunch.la
-libpat_c_launch_liblaunch_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) $(INSTALLED_FOLDERS) \
-	-DMPI_FAMILY='"$(MPI_FAMILY)"'
+libpat_c_launch_liblaunch_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) -DMPI_FAMILY='"$(MPI_FAMILY)"'
 libpat_c_launch_liblaunch_la_LIBADD = $(LIBELF_LIBS)
 libpat_c_launch_liblaunch_la_SOURCES = \
 	libpat-c/launch/function_list.c libpat-c/launch/function_list.h \

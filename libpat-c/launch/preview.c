@@ -1,6 +1,7 @@
 #include "libpat-c/launch/preview.h"
 
 #include "libpat-c/launch/handover.h"
+#include "rif/base/folders.h"
 #include "rif/base/sibling.h"
 
 #include <fcntl.h>

@@ -3,6 +3,7 @@
 #include "libpat-c/launch/function_list.h"
 #include "libpat-c/launch/handover.h"
 #include "libpat-c/store/start_facts.h"
+#include "rif/base/folders.h"
 #include "rif/base/message.h"
 #include "rif/base/sibling.h"
 #include "rif/kind.h"

@@ -15,7 +15,6 @@ libpat_c_libpat_la_LIBADD += libpat-c/patch/libhooks.la
 
 # The stubs cannot serve a shadow stack, and must not be marked as fit for one.
 lib_LTLIBRARIES += libpat-c/patch/libpatpatch.la
-libpat_c_patch_libpatpatch_la_CPPFLAGS = $(AM_CPPFLAGS) $(INSTALLED_FOLDERS)
 libpat_c_patch_libpatpatch_la_CFLAGS = $(PATCH_CFLAGS) -pthread -fcf-protection=none
 EXTRA_libpat_c_patch_libpatpatch_la_DEPENDENCIES = libpat-c/libpat.la
 libpat_c_patch_libpatpatch_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now -Wl,libpat-c/.libs/libpat.so \

@@ -2,6 +2,8 @@
 #ifndef PAT_BASE_INSTALLED_H
 #define PAT_BASE_INSTALLED_H
 
+#include "rif/base/folders.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
