@@ -1,5 +1,7 @@
 #include "libpat-c/store/h5.h"
 
+#include "rif/base/message.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -26,8 +28,8 @@ void h5_start(void)
         setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
         /* HDF5's clean-up at exit crashes or complains over a file that it failed to open or close. */
         H5dont_atexit();
-        H5Eset_auto2(H5E_DEFAULT, note_failure, NULL);
-        H5PLset_loading_state(0);
+        if (H5Eset_auto2(H5E_DEFAULT, note_failure, NULL) < 0 || H5PLset_loading_state(0) < 0)
+            die("HDF5 cannot start, perhaps for want of memory; raise the memory limit");
         started = true;
     }
     first_errno = errno = 0;

@@ -194,7 +194,7 @@ static bool collect(const char *spool, const struct settings *settings)
         return dump_collect(spool, settings->dump, settings->output);
     int lock = open(spool, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool done = true;
-    if (lock >= 0 && flock(lock, LOCK_EX) == 0 && access(spool, F_OK) != 0)
+    if (lock >= 0 && flock(lock, LOCK_EX) == 0 && access(spool, F_OK) != 0 && errno == ENOENT)
         report_note("%s has just been collected by another pat_collect", spool);
     else
         done = collect_alone(spool, settings);

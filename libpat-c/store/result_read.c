@@ -5,6 +5,7 @@
 #include "libpat-c/store/rows.h"
 #include "libpat-c/store/trace_tables.h"
 #include "rif/base/message.h"
+#include "rif/base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,6 +30,15 @@ static bool fail(struct reader *reader, char *fault)
 {
     reader->fault = fault;
     return false;
+}
+
+/* HDF5 fails alike on a damaged file and on a system that fails it. */
+static bool fail_at(struct reader *reader, const char *detail)
+{
+    int cause = h5_first_errno();
+    if (is_shortage(cause) || cause == EIO || cause == ESTALE)
+        return fail(reader, xasprintf("cannot read it: %s", strerror(cause)));
+    return fail(reader, xasprintf(RESULT_DAMAGED_WORDS, detail));
 }
 
 /* 1 if PATH is a file with HDF5's signature, 0 if it is anything else, -1 with errno set if it cannot be read. */
@@ -98,7 +108,7 @@ static bool read_attributes(struct reader *reader, hid_t file)
         fail(reader, xasprintf("the result needs a reader of format %u, and %s reads format %d; use a newer PAT",
                                *oldest_reader, PACKAGE_STRING, RESULT_VERSION));
     else if (format == NULL || oldest_reader == NULL || id == NULL)
-        fail(reader, xasprintf(RESULT_DAMAGED_WORDS, "its attributes cannot be read"));
+        fail_at(reader, "its attributes cannot be read");
     else
         reader->run->id = run_string(reader->run, id);
     free(format);
@@ -233,7 +243,7 @@ static bool read_table(struct reader *reader, hid_t file, const struct schema_ta
     if (failed == NULL)
         return true;
     char *detail = xasprintf("/%s/%s cannot be read", table->name, failed->name);
-    fail(reader, xasprintf(RESULT_DAMAGED_WORDS, detail));
+    fail_at(reader, detail);
     free(detail);
     return false;
 }
@@ -244,7 +254,7 @@ static bool read_events(struct reader *reader, hid_t file, const char *path)
     if (table == NULL)
         return true;
     char *detail = xasprintf("/%s cannot be read", table);
-    fail(reader, xasprintf(RESULT_DAMAGED_WORDS, detail));
+    fail_at(reader, detail);
     free(detail);
     return false;
 }
@@ -274,7 +284,7 @@ static bool read_file(struct reader *reader, const char *path, bool is_peek)
     h5_start();
     H5_SCOPED file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
     if (file < 0)
-        return fail(reader, xasprintf(RESULT_DAMAGED_WORDS, "HDF5 cannot open it"));
+        return fail_at(reader, "HDF5 cannot open it");
     return read_attributes(reader, file) && (is_peek ? read_outline(reader, file) : read_whole(reader, file, path));
 }
 

@@ -67,7 +67,9 @@ static bool map_from(int fd, struct new_segment *segment)
     int cause = status.st_ino == mapped_inode ? EINTR : ESTALE;
     while (cause == EINTR)
         cause = posix_fallocate(fd, (off_t)file_size, (off_t)segment->size);
-    errno = cause;
+    /* Where no space can be taken at all, mapping is not safe. */
+    bool is_unable = cause == EOPNOTSUPP || cause == EINVAL || cause == ENOSYS || cause == EPERM;
+    errno = is_unable && file_size == 0 ? ENODEV : cause;
     if (cause != 0)
         return false;
     segment->bytes = mmap(NULL, segment->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)file_size);

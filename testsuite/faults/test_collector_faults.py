@@ -110,3 +110,23 @@ def test_a_spool_that_is_removed_while_it_is_collected(traced, failing):
         process.send_signal(signal.SIGCONT)
         assert f"{spool} is no longer there" in process.stderr.read()
     assert process.returncode == 0 and traced.is_whole("exprof.prx")
+
+
+def test_memory_that_runs_out_as_hdf5_starts(traced, failing):
+    traced.run(env=LATER)
+    for number in itertools.count(100, 100):
+        env = failing("memory", errno.ENOMEM, number)
+        said = traced.work.run("pat_collect", *traced.work.spools(), env=env, status=1).stderr
+        assert "memory" in said, number
+        if "HDF5 cannot start" in said:
+            break
+
+
+def test_a_sound_result_is_not_called_damaged_when_the_system_fails(traced, failing):
+    traced.run()
+    for number in itertools.count(1):
+        done = traced.work.run("pat_report", "exprof.prx", env=failing("open", errno.ENFILE, number), status=None)
+        if done.returncode == 0:
+            break
+        assert f"exprof.prx: cannot read it: {os.strerror(errno.ENFILE)}" in done.stderr
+    assert number > 2

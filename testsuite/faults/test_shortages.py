@@ -101,6 +101,12 @@ def test_a_file_system_that_cannot_map_or_lock(victim, failing):
     assert victim.is_whole("exprof.prx") and "MAIN" in victim.work.run("pat_report", "-f", "csv", env=env).stdout
 
 
+def test_a_file_system_that_cannot_reserve_space(traced, failing):
+    assert traced.run(env={**failing("write", errno.EINVAL, for_good=False), **LATER}) == "" and failing.was_met()
+    traced.work.run("pat_collect", *traced.work.spools())
+    assert traced.is_whole("exprof.prx")
+
+
 def test_a_rif_that_cannot_be_locked(work, failing):
     work.write("one.f90", "subroutine one\nend\n")
     done = work.run("fadapt", "-INSTR", "-rif", "one.f90", env=failing("lock", errno.ENOLCK))
