@@ -13,7 +13,7 @@
 #define SEPARATORS BLANKS ",;\"'"
 
 enum {
-    LARGEST_FILE = 16 << 20
+    LARGEST_FILE_MB = 16
 };
 
 static void add_pattern(struct text *list, const char *start)
@@ -88,7 +88,10 @@ static void make_plain(struct text *contents, const char *path)
 void function_list_read(struct text *list, const char *path)
 {
     struct text contents = {0};
-    if (!file_read(path, LARGEST_FILE, &contents))
+    bool is_read = file_read(path, LARGEST_FILE_MB << 20, &contents);
+    if (!is_read && errno == EFBIG)
+        die("%s is over the limit of %d MB; name many functions at once with /REGEX", path, LARGEST_FILE_MB);
+    if (!is_read)
         die("cannot read %s: %s; give -t a file with the name of a function on each line", path, strerror(errno));
     make_plain(&contents, path);
     size_t before = list->length;

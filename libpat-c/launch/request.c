@@ -68,7 +68,8 @@ void request_option(struct request *request, int option, const char *value)
         function_list_read(&request->functions, value);
     request->only_marked |= option == OPTION_ONLY_MARKED;
     if (request->functions.length > MOST_FUNCTION_BYTES)
-        die("the names of the functions take over %d bytes; name many at once with -T /REGEX", MOST_FUNCTION_BYTES);
+        die("%s: the names of the functions take over %d bytes; name many at once with -T /REGEX",
+            option == OPTION_LIST ? value : "-T", MOST_FUNCTION_BYTES);
 }
 
 void request_read_environment(struct request *request)

@@ -209,6 +209,12 @@ def test_a_spool_that_is_removed_is_made_anew(victim, fallback, what):
     assert counts(place / "exprof.prx")["KNOWN"] == CALLS["KNOWN"] * victim.ranks
 
 
+def test_an_event_log_that_is_emptied_to_make_room(traced):
+    with traced.paused():
+        os.truncate(traced.work.spools()[0] / "0.events", 0)
+    assert traced.is_whole("exprof.prx") and losses(traced.work.path / "exprof.prx", "event") > 0
+
+
 def test_a_current_folder_that_is_gone_before_the_start(traced, fallback):
     (traced.work.path / "gone").mkdir()
     (warning,) = traced.run("sh", "-c", 'rmdir "$PWD"; exec "$0"', cwd="gone").splitlines()

@@ -66,6 +66,7 @@ def test_a_count_may_reach_its_limit_but_not_pass_it(work, what):
         ("A filter", FILTER, "rules"),
         ("A RIF", "fadapt -INSTR -rif a.f90", "RIF"),
         ("A SISPROFILING log", LOGS, LOG),
+        ("A list for `-t`", "pat_run -t list true", "list"),
     ],
 )
 def test_a_file_that_is_too_large_is_refused_unread(work, what, command, name):
@@ -74,6 +75,14 @@ def test_a_file_that_is_too_large_is_refused_unread(work, what, command, name):
         file.truncate((stated(what) << 20) + 1)
     message = work.run(*command.split(), status=1, preexec_fn=cap).stderr
     assert name in message and f" {stated(what)} MB" in message
+
+
+def test_too_many_names_of_functions(work):
+    limit = stated("The names of all lists")
+    assert "absent" in run(work, "pat_run -t list ./absent", {"list": "a" * (limit - 1)}, None)
+    assert f"list: the names of the functions take over {limit} " in run(
+        work, "pat_run -t list true", {"list": "a" * limit}, 1
+    )
 
 
 def test_a_small_log_whose_paths_multiply(work):
