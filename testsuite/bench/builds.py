@@ -37,6 +37,8 @@ class Way:
 PLAIN, PAT, GPROF = Way("plain"), Way("pat", is_instrumented=True), Way("gprof", "-pg")
 PLAIN_NO_INLINE, PAT_NO_INLINE = Way("plain-no-inline", "-fno-inline"), Way("pat-no-inline", "-fno-inline", True)
 EMPTY = Way("empty", is_instrumented=True, has_empty_probes=True)
+# Routines begin at multiples of 16 bytes, so these shifts give each of them every place that it can have in a cache line.
+SHIFTS = 16, 32, 48, 64
 WAYS = PLAIN, PAT, GPROF, PLAIN_NO_INLINE, PAT_NO_INLINE
 
 
@@ -93,19 +95,18 @@ def kept(name: str, package: str, way: Way, flags: str, parts: list[str]) -> Ite
         yield trial
 
 
-def further_objects(trial: Trial, way: Way) -> list[str]:
-    if not way.has_empty_probes:
-        return []
-    trial.build("gcc", "-O2", "-c", HERE / "empty_probes.c")
-    return [f"{trial.folder}/empty_probes.o"]
+def first_objects(trial: Trial, way: Way, shift: int) -> list[str]:
+    names = ["empty_probes", "shift"] if way.has_empty_probes else ["shift"]
+    trial.build("gcc", "-O2", "-c", f"-DSHIFT={shift}", *(HERE / f"{name}.c" for name in names))
+    return [f"{trial.folder}/{name}.o" for name in names]
 
 
-def make_in_lapack(name: str, way: Way, parts: list[str], folders: list[str]) -> Path:
+def make_in_lapack(name: str, way: Way, parts: list[str], folders: list[str], shift: int) -> Path:
     flags = f"-frecursive -w {way.flags}"
     with kept(name, "lapack", way, flags, parts) as trial:
         shutil.copy(trial.source / "make.inc.example", trial.folder / "make.inc")
         settings = [f"FC={' '.join(trial.fc())}", f"FFLAGS=-O2 {flags}", f"FFLAGS_NOOPT=-O0 {flags}"]
-        settings.append(f"LDFLAGS={' '.join(further_objects(trial, way))}")
+        settings.append(f"LDFLAGS={' '.join(first_objects(trial, way, shift))}")
         (trial.folder / "TESTING/LIN/xlintstd").unlink(missing_ok=True)
         for folder in folders:
             trial.make(*settings, "double", cwd=folder)
@@ -113,13 +114,14 @@ def make_in_lapack(name: str, way: Way, parts: list[str], folders: list[str]) ->
 
 
 def blas_library(way: Way) -> Path:
-    return make_in_lapack("blas", way, ["BLAS/SRC"], ["BLAS/SRC"]) / "librefblas.a"
+    return make_in_lapack("blas", way, ["BLAS/SRC"], ["BLAS/SRC"], SHIFTS[0]) / "librefblas.a"
 
 
-def lapack(way: Way) -> Path:
+def lapack(way: Way, shift: int = SHIFTS[0]) -> Path:
     """xlintstd, with the reference BLAS and LAPACK's own flags. Its input, dtest.in, is in the folder above its own."""
     parts, folders = ["BLAS/SRC", "SRC", "INSTALL", "TESTING"], ["BLAS/SRC", "SRC", "TESTING/MATGEN", "TESTING/LIN"]
-    return make_in_lapack("lapack", way, parts, folders) / "TESTING/LIN/xlintstd"
+    program = make_in_lapack("lapack", way, parts, folders, shift) / "TESTING/LIN/xlintstd"
+    return program.replace(f"{program}-{shift}")
 
 
 def mumps_libraries(way: Way) -> Path:
@@ -135,28 +137,28 @@ def mumps_libraries(way: Way) -> Path:
         return trial.folder
 
 
-def own_program(name: str, way: Way, *inputs: str | Path) -> Path:
+def own_program(name: str, way: Way, shift: int, *inputs: str | Path) -> Path:
     folder = BUILDS / f"{name}-{way.name}"
     folder.mkdir(parents=True, exist_ok=True)
     trial = trial_in(HERE, folder, way)
     follow_filter(folder, way.filter)
-    inputs = HERE / f"{name}.f90", *further_objects(trial, way), *inputs
-    trial.build(*trial.fc(), "-O2", *way.flags.split(), *inputs, "-o", name)
-    return folder / name
+    inputs = *first_objects(trial, way, shift), HERE / f"{name}.f90", *inputs
+    trial.build(*trial.fc(), "-O2", *way.flags.split(), *inputs, "-o", f"{name}-{shift}")
+    return folder / f"{name}-{shift}"
 
 
-def mumps(way: Way) -> Path:
+def mumps(way: Way, shift: int = SHIFTS[0]) -> Path:
     """It takes the side of its grid. The BLAS is the reference one, built in the same way."""
     top = mumps_libraries(PAT if way is EMPTY else way)
     # No file of LAPACK's BLAS holds two routines, so there is nothing to inline.
     blas = blas_library({PLAIN_NO_INLINE: PLAIN, PAT_NO_INLINE: PAT, EMPTY: PAT}.get(way, way))
     libraries = [top / f"lib/lib{name}.a" for name in ("dmumps", "mumps_common", "pord")] + [top / "libseq/libmpiseq.a"]
-    return own_program("mumps_grid", way, f"-I{top}/include", f"-I{top}/libseq", *libraries, blas, "-llapack")
+    return own_program("mumps_grid", way, shift, f"-I{top}/include", f"-I{top}/libseq", *libraries, blas, "-llapack")
 
 
-def euler(way: Way) -> Path:
+def euler(way: Way, shift: int = SHIFTS[0]) -> Path:
     """It takes the number of steps."""
-    return own_program("euler", way)
+    return own_program("euler", way, shift)
 
 
 PACKAGES: dict[str, Callable[[Way], Path]] = {"lapack": lapack, "mumps": mumps, "euler": euler}

@@ -1,8 +1,8 @@
 """Each routine's share of the time by PAT, against perf's on the plain program. Inlining is off in both.
 
 A routine's own time holds the libraries that it calls, so perf's samples go to the innermost routine on their stack
-that PAT knows. Both sides add up several runs. See builds.py for where the builds are kept. An installed PAT must be
-on the paths.
+that PAT knows. Both sides add up runs with the code at each of four places in a cache line. See builds.py for where
+the builds are kept. An installed PAT must be on the paths.
 """
 
 import argparse
@@ -49,14 +49,14 @@ def by_perf(command: Command, known: set[str]) -> Counter[str]:
     return samples
 
 
-def bench(workload: workloads.Workload, folder: Path, runs: int) -> None:
+def bench(workload: workloads.Workload, folder: Path, rounds: int) -> None:
     # LAPACK has one routine in a file, so there is nothing to inline.
     ways = (builds.PLAIN, builds.PAT) if workload.name == "lapack" else (builds.PLAIN_NO_INLINE, builds.PAT_NO_INLINE)
-    plain, instrumented = (workload.command(way, folder) for way in ways)
+    pairs = list(zip(*(workload.commands(way, folder) for way in ways)))
     ours: Counter[str] = Counter()
     theirs: Counter[str] = Counter()
     singles = []
-    for _ in range(runs):
+    for plain, instrumented in pairs * rounds:
         singles.append(by_pat(instrumented))
         ours.update(singles[-1])
         theirs.update(by_perf(plain, set(ours)))
@@ -84,14 +84,14 @@ def differences(ours: Counter[str], theirs: Counter[str]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     workloads.add_choice(parser)
-    parser.add_argument("--runs", type=int, default=2, help="of each program")
+    parser.add_argument("--rounds", type=int, default=1, help="runs of each program at each of its places")
     arguments = parser.parse_args()
     if shutil.which("perf") is None:
         print("The shares are left out; install perf to compare them")
         return
     for workload in workloads.chosen(arguments):
         with tempfile.TemporaryDirectory() as name:
-            bench(workload, Path(name), arguments.runs)
+            bench(workload, Path(name), arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# Student's t for 95%, by the number of runs.
-STUDENT = {2: 12.7, 3: 4.3, 4: 3.2, 5: 2.8, 6: 2.6, 7: 2.45, 8: 2.4, 9: 2.3}
+# Student's t for 95%, by the degrees of freedom.
+STUDENT = {1: 12.7, 2: 4.3, 3: 3.2, 4: 2.8, 5: 2.6, 6: 2.45, 7: 2.4, 8: 2.3}
 STUDENT_OF_MORE = 2.2
 TURN_SECONDS = 0.04
 
@@ -40,7 +40,7 @@ class Command:
 
 @dataclass
 class Figure:
-    """A mean, and half of its 95% interval; that is infinite for one run."""
+    """A mean, and half of its 95% interval; that is infinite if no run was repeated."""
 
     value: float
     error: float
@@ -53,15 +53,13 @@ class Figure:
         return word if abs(self.value - target) >= self.error else f"{word}, within the error"
 
 
-def figure_of(values: list[float]) -> Figure:
-    if len(values) < 2:
-        return Figure(values[0], math.inf)
-    spread = statistics.stdev(values) / math.sqrt(len(values))
-    return Figure(statistics.mean(values), STUDENT.get(len(values), STUDENT_OF_MORE) * spread)
-
-
-def percent_slower(times: list[float], plain_times: list[float]) -> Figure:
-    return figure_of([100 * (each / plain - 1) for each, plain in zip(times, plain_times)])
+def figure_of(values: list[float], cases: int) -> Figure:
+    """VALUES go through all of so many CASES again and again. Only how the runs of one case differ is chance."""
+    freedom = len(values) - cases
+    if freedom == 0:
+        return Figure(statistics.mean(values), math.inf)
+    variance = statistics.mean(statistics.variance(values[i::cases]) for i in range(cases))
+    return Figure(statistics.mean(values), STUDENT.get(freedom, STUDENT_OF_MORE) * math.sqrt(variance / len(values)))
 
 
 def finish(process: subprocess.Popen[bytes]) -> float:

@@ -13,15 +13,18 @@ from turns import Command
 class Workload:
     name: str
     title: str
-    build: Callable[[builds.Way], Path]
+    build: Callable[[builds.Way, int], Path]
     first_run_target: float  # percent
     argument: str | None = None
     input: str | None = None  # relative to the program's folder
 
-    def command(self, way: builds.Way, folder: Path) -> Command:
-        program = self.build(way)
+    def commands(self, way: builds.Way, folder: Path) -> list[Command]:
+        """One for each of builds.SHIFTS. Where a hot loop lies in its cache line can matter more than PAT does."""
+        return [self.command(self.build(way, shift), folder / way.name) for shift in builds.SHIFTS]
+
+    def command(self, program: Path, folder: Path) -> Command:
         words: list[str | Path] = [program, self.argument] if self.argument else [program]
-        return Command(words, folder / way.name, program.parent / self.input if self.input else None)
+        return Command(words, folder, program.parent / self.input if self.input else None)
 
 
 WORKLOADS = [
