@@ -66,6 +66,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/traceback.c libpat-c/core/traceback.h \
 	libpat-c/core/transfers.c libpat-c/core/transfers.h \
 	libpat-c/core/twins.c libpat-c/core/twins.h \
+	libpat-c/core/upkeep.h \
 	libpat-c/core/watcher.c libpat-c/core/watcher.h \
 	libpat-c/store/aside.c libpat-c/store/aside.h \
 	libpat-c/store/spool_format.h \

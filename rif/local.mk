@@ -10,6 +10,7 @@ rif_librif_la_SOURCES = \
 	rif/base/message.c rif/base/message.h \
 	rif/base/options.c rif/base/options.h \
 	rif/base/progress.c rif/base/progress.h \
+	rif/base/seconds.h \
 	rif/base/round.h \
 	rif/base/sibling.c rif/base/sibling.h \
 	rif/base/system.h \

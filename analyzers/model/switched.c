@@ -28,7 +28,7 @@ void switched_narrow_dump(struct run *run)
             continue;
         struct run_process *process = &run->processes.items[i];
         process->elapsed = seconds[i];
-        process->mpi_start = process->mpi_stop = 0;
+        process->mpi_start = process->mpi_stop = process->upkeep = 0;
     }
     free(seconds);
 }

@@ -10,6 +10,7 @@
 #include "libpat-c/store/sis/folder.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -189,9 +190,30 @@ static void print_probes(FILE *out, const struct model *model, struct scope scop
                counted(totals.calls, "call").text, percent_share(totals.overhead, whole));
 }
 
+/* How much sooner the whole run would have ended without PAT. A process's upkeep is shared among its threads. */
+static void print_overhead(FILE *out, const struct model *model)
+{
+    double upkeep = 0, elapsed = 0, collection = model->run.collection;
+    ARRAY_FOR(process, model->run.processes) {
+        upkeep += process->upkeep;
+        elapsed += process->elapsed;
+    }
+    if (upkeep <= 0 || model->parts.count > 1 || !window_is_whole(model->window))
+        return;
+    struct totals totals = model_totals(model, model->everything);
+    double running = percent_share(totals.overhead + upkeep, fmax(totals.time + totals.overhead, elapsed));
+    double share = percent_share(fmin(running / 100, 1) * model->elapsed + collection, model->elapsed + collection);
+    char *writing = xasprintf(", and %s to write the result", duration(collection).text);
+    PRINT_FACT(out, "Overhead", "about %.1f%% in all, with %s to start and sample%s", share, duration(upkeep).text,
+               collection > 0 ? writing : "");
+    free(writing);
+}
+
 static void print_circumstances(FILE *out, const struct model *model, struct scope scope)
 {
     print_probes(out, model, scope);
+    if (scope.thread_count == model->everything.thread_count)
+        print_overhead(out, model);
     char *ending = describe_ending(model);
     bool is_complete = run_is_complete(&model->run);
     if (!run_is_dump(&model->run))

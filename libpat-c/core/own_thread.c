@@ -2,6 +2,7 @@
 
 #include "libpat-c/core/clock.h"
 #include "libpat-c/core/signals.h"
+#include "libpat-c/core/upkeep.h"
 #include "libpat-c/store/aside.h"
 
 #include <errno.h>
@@ -14,7 +15,8 @@
 
 enum {
     STACK_SIZE = 256 << 10,
-    PATIENCE_MS = 1000
+    PATIENCE_MS = 1000,
+    NAPS_A_BOOKING = 16 /* which costs a system call */
 };
 
 /* Only its presence matters: a sanitizer keeps large thread-local data, which it uses in our threads too. */
@@ -50,6 +52,7 @@ static void *begin(void *context)
 {
     struct own_thread *thread = context;
     thread->id = (pid_t)syscall(SYS_gettid);
+    thread->naps = thread->booked = 0;
     pthread_setname_np(pthread_self(), thread->name);
     if (thread->stack_size > 2 * STACK_SIZE && __sanitizer_print_stack_trace == NULL)
         dl_iterate_phdr(drop_thread_local_copy, NULL);
@@ -94,6 +97,8 @@ void own_thread_stop(struct own_thread *thread)
 
 bool own_thread_nap(struct own_thread *thread, uint64_t nanoseconds)
 {
+    if (thread->naps++ % NAPS_A_BOOKING == 0)
+        thread->booked = upkeep_add(CLOCK_THREAD_CPUTIME_ID, thread->booked);
     struct timespec length = timespec_of(nanoseconds);
     syscall(SYS_futex, &thread->woken, FUTEX_WAIT_PRIVATE, 0, &length, NULL, 0);
     __atomic_exchange_n(&thread->woken, 0, __ATOMIC_SEQ_CST);

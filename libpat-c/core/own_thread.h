@@ -19,6 +19,7 @@ struct own_thread {
     pthread_t handle;
     pid_t id;
     size_t stack_size;
+    uint64_t naps, booked; /* its processor time that is in the upkeep already */
 };
 
 /* False sets errno. */

@@ -15,6 +15,7 @@
 #include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/twins.h"
+#include "libpat-c/core/upkeep.h"
 #include "libpat-c/core/watcher.h"
 #include "libpat-c/store/spool_writer.h"
 
@@ -164,11 +165,13 @@ void runtime_leave(struct thread *thread)
 /* So that the run starts where and when the program does, and its first thread is thread 0. */
 __attribute__((constructor)) static void start_with_program(void)
 {
+    uint64_t began = clock_nanoseconds_of(CLOCK_MONOTONIC);
     struct thread *thread = open_door(0);
     if (thread == NULL)
         return;
     /* Such a program may never come to a probe. */
     if (launched_by_pat())
         signals_catch();
+    upkeep_add(CLOCK_MONOTONIC, began);
     runtime_leave(thread);
 }

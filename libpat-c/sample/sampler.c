@@ -7,6 +7,7 @@
 #include "libpat-c/core/runtime.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/storage.h"
+#include "libpat-c/core/upkeep.h"
 #include "libpat-c/sample/claim.h"
 #include "libpat-c/sample/counting.h"
 #include "libpat-c/sample/experiment.h"
@@ -89,10 +90,12 @@ static void on_signal(int number, siginfo_t *signal, void *context)
     if (!tasks_caused(signal)) {
         claim_pass_on(signal, context);
     } else if (wants_samples()) {
+        uint64_t began = clock_nanoseconds_of(CLOCK_MONOTONIC);
         /* A timer waits for the end of a system call, and then tells how many periods that took. */
         take_sample(context, 1 + (signal->si_code == SI_TIMER ? (uint64_t)signal->si_overrun : 0));
         if (tasks_note_sample(signal))
             own_thread_wake(&keeper);
+        upkeep_add(CLOCK_MONOTONIC, began);
     } else if (counters_go_to_samples() && !has_ended) {
         counters_sample(0);
     }

@@ -11,12 +11,17 @@ enum {
     STRETCH_ROWS = 2048 /* that stay in the cache while each of their columns is checked */
 };
 
+static bool figure_is_sound(double figure)
+{
+    return figure >= 0 && figure <= LARGEST_FIGURE;
+}
+
 static bool value_is_sound(const struct schema_column *column, const char *cell, size_t referable_rows)
 {
     if (column->type == COLUMN_F64) {
         double figure;
         memcpy(&figure, cell, sizeof figure);
-        return figure >= 0 && figure <= LARGEST_FIGURE;
+        return figure_is_sound(figure);
     }
     uint32_t row;
     memcpy(&row, cell, sizeof row);
@@ -94,6 +99,8 @@ char *run_find_fault(const struct run *run)
 {
     if (run->processes.count == 0)
         return xstrdup("it holds no process");
+    if (!figure_is_sound(run->collection))
+        return xstrdup("its attribute collection is out of range");
     char *fault = NULL;
     for (size_t i = 0; i < TABLE_COUNT && fault == NULL; i++)
         fault = fault_in_values(run, &schema_tables[i]);

@@ -9,6 +9,7 @@
 #include "rif/base/message.h"
 #include "rif/base/options.h"
 #include "rif/base/progress.h"
+#include "rif/base/seconds.h"
 #include "rif/base/sibling.h"
 #include "rif/base/text.h"
 
@@ -62,6 +63,7 @@ static const struct command_spec command = {
 struct settings {
     const char *output, *dump;
     bool keep, summary;
+    double began; /* this process, on the monotonic clock */
 };
 
 /* The path of the result, which the caller frees; or NULL with an error reported. */
@@ -173,6 +175,7 @@ static bool collect_alone(const char *spool, const struct settings *settings)
     struct spool_destination destination = {0};
     char *result = NULL;
     bool is_loaded = run_load(spool, &run, &destination);
+    run.awaited_since = run_is_parent(&run) ? settings->began : 0;
     bool is_needless = is_loaded && settings->output == NULL && dumps_hold_everything(&run);
     if (is_needless && !settings->keep && !spool_is_foreign(spool, &run))
         spool_remove(spool);
@@ -206,7 +209,7 @@ static bool collect(const char *spool, const struct settings *settings)
 int main(int argc, char **argv)
 {
     (void)argc;
-    struct settings settings = {0};
+    struct settings settings = {.began = seconds_on(CLOCK_MONOTONIC) - seconds_on(CLOCK_PROCESS_CPUTIME_ID)};
     ARRAY(const char *) spools = {0};
     struct option_parser parser = options_start(&command, argv + 1);
     for (int option; (option = options_next(&parser)) != OPTIONS_END;) {

@@ -102,18 +102,22 @@ static bool read_attributes(struct reader *reader, hid_t file)
     char *format = read_attribute(file, "format", COLUMN_TEXT);
     uint32_t *oldest_reader = read_attribute(file, "oldest_reader", COLUMN_U32);
     char *id = read_attribute(file, "id", COLUMN_TEXT);
+    double *collection = read_attribute(file, "collection", COLUMN_F64);
     if (format ? strcmp(format, RESULT_FORMAT) != 0 : has_sound_root(file))
         fail(reader, xstrdup("an HDF5 file, but " NOT_A_RESULT));
     else if (oldest_reader != NULL && *oldest_reader > RESULT_VERSION)
         fail(reader, xasprintf("the result needs a reader of format %u, and %s reads format %d; use a newer PAT",
                                *oldest_reader, PACKAGE_STRING, RESULT_VERSION));
-    else if (format == NULL || oldest_reader == NULL || id == NULL)
+    else if (format == NULL || oldest_reader == NULL || id == NULL || collection == NULL)
         fail_at(reader, "its attributes cannot be read");
-    else
+    if (id != NULL && collection != NULL) {
         reader->run->id = run_string(reader->run, id);
+        reader->run->collection = *collection;
+    }
     free(format);
     free(oldest_reader);
     free(id);
+    free(collection);
     return reader->fault == NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "libpat-c/store/h5_chunks.h"
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/trace_tables.h"
+#include "rif/base/seconds.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -159,6 +160,12 @@ static bool write_tables(hid_t file, const struct run *run)
     return done;
 }
 
+static bool write_collection(hid_t file, const struct run *run)
+{
+    double seconds = run->awaited_since > 0 ? seconds_on(CLOCK_MONOTONIC) - run->awaited_since : run->collection;
+    return write_attribute(file, "collection", COLUMN_F64, &seconds, sizeof seconds);
+}
+
 static bool write_run(hid_t file, const struct run *run)
 {
     bool done = write_text_attribute(file, "format", RESULT_FORMAT) &&
@@ -166,7 +173,7 @@ static bool write_run(hid_t file, const struct run *run)
                 write_number_attribute(file, "oldest_reader", RESULT_OLDEST_READER) &&
                 write_text_attribute(file, "writer", PACKAGE_STRING) && write_text_attribute(file, "id", run->id);
     /* The events come first, since packing them may find losses. */
-    return done && trace_write(file, run) && write_tables(file, run);
+    return done && trace_write(file, run) && write_tables(file, run) && write_collection(file, run);
 }
 
 static hid_t create_file(const char *path)

@@ -46,6 +46,7 @@ struct run_process {
     const char *clock;               /* "tsc", "cntvct" or "clock_gettime" */
     double timed_cost, counted_cost; /* seconds that the probes add to a call that is timed, or only counted */
     double inside_cost;              /* the part of TIMED_COST that falls between the call's entry and exit */
+    double upkeep;                   /* seconds for the runtime's start, its own threads and the taking of samples */
     double user_time, system_time;   /* processor seconds of all its threads */
     double sample_period;            /* processor seconds that one sample really stands for; 0 without sampling */
     uint32_t world_size;             /* ranks of its MPI job, with those that left no data; 0 without MPI */
@@ -210,7 +211,9 @@ struct trace;
 
 /* A zeroed run is empty. It owns its strings, which are never NULL and may hold any bytes. */
 struct run {
-    const char *id; /* the same for a spool and the result made from it, and for no other run */
+    const char *id;       /* the same for a spool and the result made from it, and for no other run */
+    double collection;    /* seconds for which the program waited for its result; 0 if it did not */
+    double awaited_since; /* for result_write(): when that wait began, on the monotonic clock; 0 if there is none */
     ARRAY(struct run_process) processes;
     ARRAY(struct run_thread) threads; /* sorted by process, then number */
     ARRAY(struct run_region) regions;

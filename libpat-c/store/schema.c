@@ -35,6 +35,7 @@ static const struct schema_column processes[] = {
     {COLUMN(run_process, timed_cost), .unit = "s"},
     {COLUMN(run_process, counted_cost), .unit = "s"},
     {COLUMN(run_process, inside_cost), .unit = "s"},
+    {COLUMN(run_process, upkeep), .unit = "s"},
     {COLUMN(run_process, user_time), .unit = "s"},
     {COLUMN(run_process, system_time), .unit = "s"},
     {COLUMN(run_process, sample_period), .unit = "s"},

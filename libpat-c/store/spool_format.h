@@ -89,7 +89,8 @@ struct spool_header {
     uint32_t locked; /* the process holds flock() on this file as long as it lives */
     struct spool_costs costs;
     uint64_t losses[LOSS_SLOTS];
-    uint64_t reserved[49]; /* zero; a new field takes the first of them, and its 0 must mean "not recorded" */
+    uint64_t upkeep;       /* nanoseconds of the runtime's work outside the probes */
+    uint64_t reserved[48]; /* zero; a new field takes the first of them, and its 0 must mean "not recorded" */
 };
 
 enum spool_block_type {

@@ -105,5 +105,6 @@ void spool_add_process(struct run *run, const struct spool_image *image)
                    .timed_cost = image_seconds(image, (double)header->costs.timed / SPOOL_COST_SCALE),
                    .inside_cost = image_seconds(image, (double)header->costs.inside / SPOOL_COST_SCALE),
                    .counted_cost = image_seconds(image, (double)header->costs.counted / SPOOL_COST_SCALE),
+                   .upkeep = (double)header->upkeep / 1e9,
                });
 }

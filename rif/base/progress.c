@@ -1,8 +1,9 @@
 #include "rif/base/progress.h"
 
+#include "rif/base/seconds.h"
+
 #include <errno.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #define QUIET_SECONDS 2.0
@@ -13,9 +14,7 @@ static int width_shown;
 void progress_show(size_t done, size_t total, const char *noun)
 {
     static double due;
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    double now = seconds_on(CLOCK_MONOTONIC);
     if (done == 0)
         due = now + QUIET_SECONDS;
     if (now < due || !isatty(STDERR_FILENO))

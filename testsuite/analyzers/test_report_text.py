@@ -32,6 +32,14 @@ def test_the_default_report(work):
     ]
 
 
+def test_the_overhead_in_all_adds_upkeep_and_collection_to_the_probes(work):
+    run = small_run().thread(overhead=2.5).process(0, elapsed=12.5, upkeep=0.5)
+    run.collection = 1.5
+    run.write(work.path / "exprof.prx")
+    line = "Overhead  about 32.1% in all, with 500 ms to start and sample, and 1.50 s to write the result"
+    assert line in work.run("pat_report").stdout.splitlines()  # 4.5 s of 14
+
+
 def test_a_call_tree_is_indented(work):
     small_run().write(work.path / "exprof.prx")
     assert work.run("pat_report", "-b", "calltree", "-d", "incl_time").stdout.splitlines()[-9:] == [

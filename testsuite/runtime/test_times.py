@@ -1,5 +1,7 @@
 """Times, each checked against what the program's own clock saw, so that a busy machine changes both alike."""
 
+import time
+
 import h5py
 import pytest
 from pytest import approx
@@ -12,7 +14,7 @@ def printed(done):
 
 
 def user_times(work, datum):
-    return {name: time for (group, name), time in work.figures("group,function", datum).items() if group == "user"}
+    return {name: value for (group, name), value in work.figures("group,function", datum).items() if group == "user"}
 
 
 def estimated_regions(work):
@@ -227,3 +229,21 @@ def test_a_toggle_may_be_passed_as_a_copy(work):
     work.run(program)
     with h5py.File(work.path / "exprof.prx") as result:
         assert (result["toggles/calls"][0], result["toggles/open"][0]) == (2, 0)
+
+
+def test_upkeep_and_the_wait_for_the_result_lie_within_the_run(work):
+    def costs():
+        with h5py.File(work.path / "exprof.prx") as result:
+            return result["processes/upkeep"][0], result["processes/elapsed"][0], result.attrs["collection"]
+
+    program = work.build_c('int main(void) { start("MAIN"); rest(0.1); end("MAIN"); }')
+    began = time.monotonic()
+    work.run(program)
+    whole = time.monotonic() - began
+    upkeep, elapsed, collection = costs()
+    assert 0 < upkeep < whole - 0.1 and 0 < collection < whole - elapsed
+
+    work.run(program, env={"PAT_RT_COLLECT": "0"})
+    work.run("pat_collect", *work.path.glob("exprof.spool.*"))
+    upkeep, _, collection = costs()
+    assert upkeep > 0 and collection == 0

@@ -43,6 +43,7 @@ class Result:
         self.by_thread = {table: [] for table in ("samples", "counts", "messages", "io", "arguments")}
         self.others = {table: [] for table in OPTIONAL_TABLES if table not in self.by_thread}
         self.logs, self.labels, self.block_events = {}, {}, 400
+        self.collection = 0.0
         self.process(0)
 
     def process(self, pe, **facts):
@@ -189,7 +190,7 @@ class Result:
     def write(self, path, **storage):
         """STORAGE goes to h5py, for each column that has rows."""
         with h5py.File(path, "w", libver=("v110", "v110")) as file:
-            file.attrs.update(version=numpy.uint32(1), oldest_reader=numpy.uint32(1))
+            file.attrs.update(version=numpy.uint32(1), oldest_reader=numpy.uint32(1), collection=self.collection)
             for name, value in dict(format="PAT result", writer="h5py", id=str(self.facts["start"])).items():
                 file.attrs[name] = numpy.bytes_(value)
             for table, rows in self.rows().items():

@@ -5,6 +5,7 @@
 #include "libpat-c/store/counts.h"
 #include "libpat-c/store/spool_gains.h"
 #include "rif/base/message.h"
+#include "rif/base/seconds.h"
 #include "rif/kind.h"
 
 #include <errno.h>
@@ -35,24 +36,17 @@ void whole_open(struct whole *whole, pid_t task, enum team_reach reach)
     }
 }
 
-static double steady_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 void whole_start_clock(struct whole *whole)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     whole->start = (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-    whole->began = steady_seconds();
+    whole->began = seconds_on(CLOCK_MONOTONIC);
 }
 
 void whole_read_clock(struct whole *whole)
 {
-    whole->elapsed = steady_seconds() - whole->began;
+    whole->elapsed = seconds_on(CLOCK_MONOTONIC) - whole->began;
 }
 
 static void add_process(struct run *run, const struct whole *whole)
