@@ -74,8 +74,7 @@ static bool report_failure(const struct output *output)
 
 static void start(struct output *output, const char *name)
 {
-    char *real = realpath(name, NULL);
-    *output = (struct output){.name = name, .target = real ? real : xstrdup(name)};
+    *output = (struct output){.name = name, .target = path_to_replace(name)};
 }
 
 const char *output_name(const char *word)
@@ -97,8 +96,7 @@ bool output_open(struct output *output, const char *name)
     if (!output_may_replace(name))
         return false;
     start(output, name);
-    struct stat status;
-    bool is_special = stat(name, &status) == 0 && !S_ISREG(status.st_mode);
+    bool is_special = file_is_special(name);
     int fd = is_special ? open(name, O_WRONLY | O_CLOEXEC) : file_create_beside(output->target, &output->temporary);
     output->stream = fd >= 0 ? fdopen(fd, "w") : NULL;
     if (output->stream == NULL)

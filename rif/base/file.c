@@ -54,18 +54,47 @@ int file_create_beside(const char *path, char **temporary)
     return fd;
 }
 
+/* Much as the kernel's fs.protected_symlinks, which realpath() passes by. */
+static bool is_trusted_link(const char *path, const struct stat *link)
+{
+    char *folder = path_folder(path);
+    struct stat status;
+    bool is_known = stat(folder, &status) == 0;
+    free(folder);
+    return link->st_uid == geteuid() ||
+           (is_known && (link->st_uid == status.st_uid || !(status.st_mode & (S_IWGRP | S_IWOTH))));
+}
+
+static bool is_link_to_follow(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && is_trusted_link(path, &status);
+}
+
+char *path_to_replace(const char *path)
+{
+    char *real = is_link_to_follow(path) ? realpath(path, NULL) : NULL;
+    return real ? real : xstrdup(path);
+}
+
+bool file_is_special(const char *path)
+{
+    struct stat status;
+    return (is_link_to_follow(path) ? stat : lstat)(path, &status) == 0 && !S_ISREG(status.st_mode) &&
+           !S_ISLNK(status.st_mode);
+}
+
 bool file_replace(const char *path, const char *bytes, size_t length)
 {
-    char *real = realpath(path, NULL);
-    bool done = file_replace_with(real ? real : path, bytes, length, NULL, NULL);
-    free(real);
+    char *target = path_to_replace(path);
+    bool done = file_replace_with(target, bytes, length, NULL, NULL);
+    free(target);
     return done;
 }
 
 bool file_replace_with(const char *path, const char *bytes, size_t length, file_preparer *prepare, const void *context)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (file_is_special(path)) {
         int device = open(path, O_WRONLY | O_CLOEXEC);
         return device >= 0 && close_after(device, write_all(device, bytes, length));
     }

@@ -13,8 +13,14 @@ bool file_read_rest(int fd, size_t limit, struct text *contents);
  * *TEMPORARY, its name, which the caller frees; or -1 with errno set. */
 int file_create_beside(const char *path, char **temporary);
 
-/* Make PATH hold these bytes, by renaming a temporary file; a device or pipe is written to instead. A link to it stays
- * a link. False sets errno and leaves PATH as it was. Prints nothing. */
+/* The name to which new contents for PATH go, which the caller frees. A link is followed, unless another user may have
+ * planted it in a shared folder: then the link itself is replaced. */
+char *path_to_replace(const char *path);
+/* Whether PATH, by the same rule, is a device, a pipe or anything else that must not be replaced. */
+bool file_is_special(const char *path);
+
+/* Make path_to_replace(PATH) hold these bytes, by renaming a temporary file; a device or pipe is written to instead.
+ * False sets errno and leaves PATH as it was. Prints nothing. */
 bool file_replace(const char *path, const char *bytes, size_t length);
 /* The same for a PATH that is no link; PREPARE may set the new file's attributes through FD before it appears. */
 typedef void file_preparer(int fd, const void *context);

@@ -121,6 +121,22 @@ def test_an_analyzer_says_when_the_last_run_is_another_users(traced):
     assert "exprof.prx, is another user's" in traced.work.run("pat_report").stderr
 
 
+@as_two_users
+@pytest.mark.parametrize("command, output", [("xtool", "exprof.html"), ("fadapt -INSTR a.f90", "a_adp.f90")])
+def test_no_output_goes_through_another_users_link(traced, command, output):
+    work, link = traced.work, traced.work.path / output
+    traced.run()
+    work.write("a.f90", "end\n")
+    work.path.chmod(0o777)
+    for owner in os.geteuid(), STRANGER:
+        precious = work.write("home/thesis", "data")
+        link.unlink(missing_ok=True)
+        link.symlink_to(precious)
+        os.chown(link, owner, owner, follow_symlinks=False)
+        work.run(*command.split())
+        assert link.read_text() != "data" and (precious.read_text() == "data") == (owner == STRANGER)
+
+
 HIDDEN = [
     (["--password=S3CRET", "-n", "4"], "--password=*** -n 4"),
     (["--api-key", "S3CRET", "in.nml"], "--api-key *** in.nml"),
