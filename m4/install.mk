@@ -17,7 +17,8 @@ $(FOLDERS_HEADER): Makefile
 	@if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi
 
 pkgconfigdir = $(libdir)/pkgconfig
-cmakedir = $(libdir)/cmake/PAT
+# CMake looks here on every system, but not in lib64 on Debian.
+cmakedir = $(datadir)/cmake/PAT
 modulefiledir = $(datadir)/modulefiles/pat
 
 # TEMPLATE:FILE. They are filled in while installing, since `make install prefix=...` may name other folders than
