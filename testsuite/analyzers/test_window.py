@@ -115,7 +115,8 @@ RING = """
 
 
 def test_the_windows_of_a_real_job_add_up_to_its_profile(work, mpi):
-    mpi.run(work, 2, mpi.build_c(work, RING), env={"EXPROF_SWITCHES": "xce"})
+    """A sample would add a row that no window can have."""
+    mpi.run(work, 2, mpi.build_c(work, RING), env={"EXPROF_SWITCHES": "xce", "PAT_RT_SAMPLER": "none"})
     listed = [line.split() for line in work.run("etool", "-p", "-e").stdout.splitlines()]
     sends = [words[0] for words in listed if words[3:5] == ["enter", "MPI_Send"]]
     assert len(sends) == 40

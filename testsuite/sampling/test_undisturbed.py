@@ -217,7 +217,15 @@ def test_its_decimal_commas_stay_its_own(work):
 
 @pytest.mark.skipif(not shutil.which("gprof"), reason="needs gprof")
 def test_gprof_still_gets_its_samples(work):
-    program = work.build_c(BURN + "int main(void) { burn(0.3); }", "-pg")
+    """Clock -8 is the one that gprof's timer follows. It counts ticks, so on a busy machine it may lag far behind."""
+    text = """
+        __attribute__((noinline)) static void burn(void) {
+            for (struct timespec used; clock_gettime(-8, &used) == 0 && used.tv_sec == 0 && used.tv_nsec < 3e8;)
+                for (volatile int i = 0; i < 30000; i++) continue;
+        }
+        int main(void) { burn(); }
+        """
+    program = work.build_c(text, "-pg")
     work.run(program, env={"PAT_RT_SAMPLER": "timer", "PAT_RT_RATE": "4000"})
     (row,) = [line.split() for line in work.run("gprof", "-bp", program).stdout.splitlines() if line.endswith(" burn")]
     assert float(row[2]) > 0.15
