@@ -70,7 +70,8 @@ class Session:
         source.write_text(source.read_text().replace("step = 1, 200", "step = 1, 60"))
 
     def try_sh(self, block):
-        self.output = self.type("\n".join(filter(is_run, lines_of(block)))).stdout
+        """bash -e would go on after a failure before `&&`."""
+        self.output = self.type("".join(f"{line} || exit\n" for line in filter(is_run, lines_of(block)))).stdout
 
     def try_text(self, block):
         """Output of the commands before it. That of a benchmark is written into the page by the benchmark."""

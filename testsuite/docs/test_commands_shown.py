@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from manual import EXAMPLES, PAGES, TOP
+from manual import EXAMPLES, PAGES, TOP, Block
 from session import Session
 from shown_commands import IN_BLOCKS, NOT_RUN, SINGLE, filled_in, is_run
 from support.installed import COMMANDS, options_of
@@ -49,6 +49,21 @@ def session(work, scene, environment):
 def test_the_blocks_of_a_page_in_their_order(session, page):
     for block in page.blocks:
         session.follow(block)
+
+
+@pytest.mark.parametrize(
+    "language, text",
+    [
+        ("sh", "pat_report --no-such-option\ntrue\n"),
+        ("sh", "pat_report missing.prx && true\ntrue\n"),
+        ("sh", "pat_report missing.prx | cat\n"),
+        ("console", "$ pat_report\nRoutine  Weight\n-------  ------\n"),
+        ("bash", "true\n"),
+    ],
+)
+def test_a_wrong_block_fails(session, language, text):
+    with pytest.raises(AssertionError):
+        session.follow(Block(language, "", text))
 
 
 @pytest.mark.parametrize("command", filter(is_run, SINGLE))
