@@ -17,6 +17,13 @@ NEXT_FILE = b"\f"
 FIXED_FORM, EVERY_KIND = 0x01, 0xFE
 CASES = sorted(path for path in (TESTSUITE / "cases").rglob("*") if path.suffix in (".f", ".f90"))
 TRACE = dict(EXPROF_SWITCHES="xce", PAT_RT_IO="1")
+# What the cases lack, and chance would hardly find.
+RARE_FORTRAN = [
+    b"#define A\n#if defined(B) && C > 1\n#elif A\n#endif\n#ifdef D\n#endif\nend\n",
+    b"subroutine s\n!$omp target\ncall t\n!$omp end target\nend\nsubroutine t\nx = f(1)\nend\nfunction f(i)\nend\n",
+    b"!$omp parallel do simd default(none) linear(j:k+1) if(simd:a) reduction(+:x) lastprivate(y) schedule(static,n)\n"
+    b"do i = 1, m\nj = j + 1\nend do\nend\n",
+]
 
 
 def fortran_seed(suffix, text, included=b""):
@@ -72,6 +79,7 @@ class Seeds:
         for path in CASES:
             included = path.with_suffix(".inc")
             yield fortran_seed(path.suffix, path.read_bytes(), included.read_bytes() if included.exists() else b"")
+        yield from (fortran_seed(".f90", text) for text in RARE_FORTRAN)
         for number in range(12):
             for name, text in Layout(number, fixed=number % 2 == 0).write(Program(number, 1).steps).items():
                 yield fortran_seed(name[name.rindex(".") :], text)
