@@ -22,7 +22,8 @@ static void renumber_rival_logs(const struct spool_image *image, struct thread_o
         if (block->type == BLOCK_EVENT_LOG)
             intern_add(&owners, &block->owner, sizeof block->owner);
     }
-    for (struct thread_order *thread = threads; thread < threads + count; thread++) {
+    for (size_t i = 0; i < count; i++) {
+        struct thread_order *thread = &threads[i];
         if (intern_find(&owners, &thread->block->address, sizeof thread->block->address) == INTERN_NONE)
             continue;
         if (intern_find(&taken, &thread->number, sizeof thread->number) != INTERN_NONE)

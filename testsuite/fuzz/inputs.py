@@ -16,6 +16,7 @@ from generator.units import Program  # noqa: E402
 NEXT_FILE = b"\f"
 FIXED_FORM, EVERY_KIND = 0x01, 0xFE
 CASES = sorted(path for path in (TESTSUITE / "cases").rglob("*") if path.suffix in (".f", ".f90"))
+BLOCK_HEAD, THREAD_BLOCK, EVENT_LOG_BLOCK = 32, 4, 13
 TRACE = dict(EXPROF_SWITCHES="xce", PAT_RT_IO="1")
 # What the cases lack, and chance would hardly find.
 RARE_FORTRAN = [
@@ -31,12 +32,37 @@ def fortran_seed(suffix, text, included=b""):
     return struct.pack("<H", EVERY_KIND | FIXED_FORM * (suffix == ".f")) + text + NEXT_FILE + included
 
 
-def bundle(spool):
+def blocks_of(image):
+    """The type, the body's address and the body's offset of each."""
+    at = struct.unpack_from("<I", image, 12)[0]
+    while at < len(image):
+        kind, size, address = struct.unpack_from("<IIQ", image, at)
+        yield kind, address, at + BLOCK_HEAD
+        at += size
+
+
+def chunks_of(image):
+    """These logs are too short to leave their buffers, so their first halves are copied. spool.c adds the checksums."""
+    offsets = {address: at for _, address, at in blocks_of(image)}
+    for at in (at for kind, _, at in blocks_of(image) if kind == EVENT_LOG_BLOCK):
+        written, flushed, _, buffer, number = struct.unpack_from("<4QI", image, at)
+        size = (written - flushed) // 4
+        for skipped in (0, size) if size else ():
+            yield struct.pack("<IIQQ", number, size, flushed + skipped, 0) + image[offsets[buffer] + skipped :][:size]
+
+
+def before_first_thread(image):
+    used = next(at for kind, _, at in blocks_of(image) if kind == THREAD_BLOCK) - BLOCK_HEAD
+    return image[:16] + struct.pack("<QQ", used, 0) + image[32:used]
+
+
+def bundle(spool, change=bytes):
     """The first two ranks of a spool, as spool.c takes them."""
     files = []
     for process in sorted(spool.glob("[01].process")):
         image, events = process.read_bytes(), process.with_suffix(".events")
-        files += [image[: struct.unpack_from("<Q", image, 16)[0]], events.read_bytes() if events.exists() else b""]
+        image = change(image[: struct.unpack_from("<Q", image, 16)[0]])
+        files += [image, events.read_bytes() if events.exists() else b"".join(chunks_of(image))]
     return b"".join(struct.pack("<Q", len(data)) + data + bytes(-len(data) % 8) for data in files)
 
 
@@ -52,7 +78,7 @@ class Seeds:
 
     @functools.cached_property
     def spools(self):
-        """A whole trace, a killed one, a profile with the heap and arguments, and a trace of MPI."""
+        """A whole trace, a killed one, a profile with the heap, counters and arguments, and a trace of MPI."""
         work = self.work
         shutil.rmtree(work.path / "runs", ignore_errors=True)
         (work.path / "runs").mkdir()
@@ -60,7 +86,8 @@ class Seeds:
         work.run("gcc", *flags, TESTSUITE / "fuzz/varied.c", "-o", "varied", "-lpat")
         work.run("./varied", env=kept_as(0, **TRACE, PAT_RT_FUNCTION_LIMITS="odd"))
         work.run("./varied", "killed", env=kept_as(1, **TRACE), status=-9)
-        work.run("pat_run", "-g", "heap,io", "-T", "traced", "./varied", env=kept_as(2))
+        counted = kept_as(2, PAT_RT_HWPC="perf::PAGE-FAULTS,perf::TASK-CLOCK")  # where the system allows it
+        work.run("pat_run", "-g", "heap,io", "-T", "traced", "./varied", env=counted, may_skip=False)
         if self.mpi:
             flags = "-DBINDING=2", "-fallow-argument-mismatch", "-ffree-line-length-none", "-w"
             self.mpi.run(work, 3, self.mpi.build(work, TESTSUITE / "mpi/traffic.F90", *flags), env=kept_as(3, **TRACE))
@@ -109,7 +136,7 @@ class Seeds:
         return [*logs, NEXT_FILE.join(logs[:3])]
 
     def spool(self):
-        return [bundle(spool) for spool in self.spools]
+        return [*map(bundle, self.spools), bundle(self.spools[0], before_first_thread)]
 
     def result(self):
         return [bytes([number, command]) for number in range(len(self.results)) for command in range(32)]
