@@ -33,6 +33,7 @@ libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/spool_tables.h \
 	libpat-c/store/spool_threads.c \
 	libpat-c/store/spool_times.c libpat-c/store/spool_times.h \
+	libpat-c/store/spool_accounts.h libpat-c/store/spool_witnesses.c \
 	libpat-c/store/spool_toggles.c \
 	libpat-c/store/spool_transfers.c \
 	libpat-c/store/trace.h

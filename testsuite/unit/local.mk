@@ -9,7 +9,7 @@
 spool_test_CODE = $(libpat_c_libpat_la_SOURCES) $(libpat_c_symbols_libsymbols_la_SOURCES) \
 	$(libpat_c_store_libstore_la_SOURCES)
 spool_test_LIBS = $(LIBDW_LIBS) $(HDF5_LIBS) $(LIBDEFLATE_LIBS) -pthread -ldl
-spool_times_test_CODE = libpat-c/store/spool_times.c
+spool_times_test_CODE = libpat-c/store/spool_times.c libpat-c/store/spool_witnesses.c
 huffman_test_CODE = libpat-c/store/huffman.c
 huffman_test_LIBS = $(LIBDEFLATE_LIBS)
 

@@ -126,18 +126,6 @@ TEST(an_estimate_is_no_more_than_the_watcher_saw)
     expect_own(callee, 10 * SIGHTING - 4000);
 }
 
-TEST(a_caller_keeps_no_more_than_the_watcher_saw_of_it)
-{
-    uint32_t top = add_main(10000000), callee = add(top, estimated());
-    nodes[callee].guessed_ticks += 9000000 - 22000;
-    nodes[callee].seen_ticks = 990 * SIGHTING;
-    nodes[top].seen_ticks = 10 * SIGHTING;
-    expect_own(top, 10 * SIGHTING);
-    nodes[callee].seen_ticks = 920 * SIGHTING;
-    nodes[top].seen_ticks = 80 * SIGHTING;
-    expect_own(callee, 9000000);
-}
-
 TEST(a_cycle_counts_each_tick_once)
 {
     /* Three activations of A, 1,000, 600 and 200 ticks long; between them two of B, 800 and 400. */
@@ -210,6 +198,51 @@ TEST(a_few_samples_leave_estimate_and_cost_alone)
     expect_near(paths[top].overhead, 5e6);
 }
 
+/* A run of 10,000 sightings, of which the watcher found so many in the caller itself; both counts hold the probes. */
+static uint32_t add_watched_run(double estimate, double in_caller)
+{
+    uint32_t top = add_main(100000000), callee = add(top, (struct spool_node){.calls = 1000000});
+    nodes[callee].typical = (int32_t)((estimate / 1e6 + 10) * SPOOL_COST_SCALE);
+    nodes[top].seen_ticks = (uint64_t)(in_caller + 0.7 * 5e6);
+    nodes[callee].seen_ticks = 100000000 - nodes[top].seen_ticks;
+    return top;
+}
+
+TEST(a_caller_keeps_what_was_seen_of_it_whether_estimates_are_high_or_low)
+{
+    const double estimates[] = {6e7, 8.8e7, 9.8e7, 12e7};
+    for (size_t i = 0; i < 4; i++) {
+        uint32_t top = add_watched_run(estimates[i], 3e6);
+        times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, false});
+        expect_near(paths[top].own, 3e6);
+        expect_near(paths[top + 1].own, 92e6);
+    }
+}
+
+TEST(waits_for_a_processor_go_where_the_watcher_saw_them)
+{
+    uint32_t top = add_watched_run(46e6, 3e6);
+    paths[top].sample_ticks = 1.5e6;
+    paths[top + 1].sample_ticks = 46e6;
+    paths[top].probe_ticks = 3.5e6;
+    times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, true});
+    expect_near(paths[top].own, 3e6);
+    expect_near(paths[top + 1].own, 92e6);
+}
+
+TEST(a_cycle_takes_nothing_from_the_estimates_beside_it)
+{
+    /* A calls B and a tiny routine. B calls A, and so on, so B's calls add up to far more than the run. */
+    uint32_t a = add_watched_run(5e7, 2e7), tiny = a + 1, b = add(a, timed(10, 300000000));
+    uint32_t again = add(b, timed(10, 275000000));
+    paths[again].scope = a;
+    nodes[b].seen_ticks = 25000000;
+    nodes[tiny].seen_ticks -= nodes[b].seen_ticks;
+    times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, false});
+    expect_near(paths[tiny].own, 5e7);
+    expect_near(paths[a].own, 2e7);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,7 +258,9 @@ int main(void)
         cmocka_unit_test(samples_see_all_that_timing_adds_to_a_call),
         cmocka_unit_test(many_samples_correct_an_estimate_by_some_ticks_a_call),
         cmocka_unit_test(a_few_samples_leave_estimate_and_cost_alone),
-        cmocka_unit_test(a_caller_keeps_no_more_than_the_watcher_saw_of_it),
+        cmocka_unit_test(a_caller_keeps_what_was_seen_of_it_whether_estimates_are_high_or_low),
+        cmocka_unit_test(waits_for_a_processor_go_where_the_watcher_saw_them),
+        cmocka_unit_test(a_cycle_takes_nothing_from_the_estimates_beside_it),
         cmocka_unit_test(a_cycle_counts_each_tick_once),
         cmocka_unit_test(an_open_call_counts_up_to_the_end),
     };
