@@ -161,6 +161,11 @@ def euler(way: Way, shift: int = SHIFTS[0]) -> Path:
     return own_program("euler", way, shift)
 
 
+def kernels(way: Way, shift: int = SHIFTS[0]) -> Path:
+    """It takes the name of a loop."""
+    return own_program("kernels", way, shift)
+
+
 PACKAGES: dict[str, Callable[[Way], Path]] = {"lapack": lapack, "mumps": mumps, "euler": euler}
 
 if __name__ == "__main__":

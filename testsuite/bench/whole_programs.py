@@ -39,7 +39,7 @@ class Entrant:
 
 def stated_share(command: Command) -> float:
     alone(command)
-    match = re.search(r"Probes.*\(([\d.]+)% of the time\)", run(command.folder, "pat_report"))
+    match = re.search(r"Overhead +about ([\d.]+)% in all", run(command.folder, "pat_report"))
     return float(match[1]) if match else sys.exit("the report states no overhead")
 
 

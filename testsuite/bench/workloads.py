@@ -32,12 +32,20 @@ WORKLOADS = [
     Workload("mumps", "MUMPS on a cube of 36^3 points", builds.mumps, 5, argument="36"),
     Workload("euler", "euler.f90, 200 steps", builds.euler, 10, argument="200"),
 ]
+# Harder cases, which run only when they are named.
+KERNELS = [
+    Workload("pairs", "kernels.f90, forces between pairs of atoms", builds.kernels, 10, argument="pairs"),
+    Workload("walks", "kernels.f90, random walks", builds.kernels, 10, argument="walks"),
+    Workload("table", "kernels.f90, lookups in a table of 64 MB", builds.kernels, 10, argument="table"),
+]
 
 
 def add_choice(parser: argparse.ArgumentParser) -> None:
-    names = [workload.name for workload in WORKLOADS]
-    parser.add_argument("--only", action="append", choices=names, help="run this program; euler is built in seconds")
+    names = [workload.name for workload in WORKLOADS + KERNELS]
+    parser.add_argument(
+        "--only", action="append", choices=names, help="run this one; only the first two take long to build"
+    )
 
 
 def chosen(arguments: argparse.Namespace) -> list[Workload]:
-    return [workload for workload in WORKLOADS if not arguments.only or workload.name in arguments.only]
+    return [each for each in WORKLOADS + KERNELS if each.name in arguments.only] if arguments.only else WORKLOADS
