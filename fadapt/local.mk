@@ -19,6 +19,7 @@ fadapt_fadapt_SOURCES = \
 	fadapt/parse/tokens.c \
 	fadapt/parse/tree.c fadapt/parse/tree.h \
 	fadapt/plan/choose.c fadapt/plan/choose.h \
+	fadapt/plan/construct.c fadapt/plan/construct.h \
 	fadapt/plan/hoist.c fadapt/plan/hoist.h \
 	fadapt/plan/jumps.c fadapt/plan/jumps.h \
 	fadapt/plan/labels.c fadapt/plan/labels.h \

@@ -1,9 +1,9 @@
 #include "fadapt/settings.h"
 #include "fadapt/source/suffix.h"
 #include "fadapt/translate.h"
-#include "rif/base/file.h"
 #include "rif/base/intern.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 #include "rif/base/progress.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "fadapt/emit/emit.h"
 #include "fadapt/explain.h"
 #include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/base/system.h"
 #include "rif/rif.h"
 

@@ -1,4 +1,4 @@
-include_HEADERS += libpat-c/include/expm.h libpat-c/include/pat_api.h
+include_HEADERS += libpat-c/include/expm.h libpat-c/include/pat_api.h libpat-c/include/sisinst.h
 
 lib_LTLIBRARIES += libpat-c/libpat.la
 libpat_c_libpat_la_CPPFLAGS = $(AM_CPPFLAGS)
@@ -18,6 +18,9 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/api/libc_namespaces.c \
 	libpat-c/api/libc_signals.c \
 	libpat-c/api/libc_waits.c \
+	libpat-c/api/sis.c \
+	libpat-c/api/sis_logs.c libpat-c/api/sis_logs.h \
+	libpat-c/api/sis_probes.c libpat-c/api/sis_probes.h \
 	libpat-c/core/by_hand.c libpat-c/core/by_hand.h \
 	libpat-c/core/calibrate.c libpat-c/core/calibrate.h \
 	libpat-c/core/calls.c libpat-c/core/calls.h \
@@ -25,6 +28,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/clock.c libpat-c/core/clock.h \
 	libpat-c/core/collector.c libpat-c/core/collector.h \
 	libpat-c/core/compiler.h \
+	libpat-c/core/counts.c libpat-c/core/counts.h \
 	libpat-c/core/destination.c libpat-c/core/destination.h \
 	libpat-c/core/dumps.c libpat-c/core/dumps.h \
 	libpat-c/core/early_ends.c libpat-c/core/early_ends.h \
@@ -67,6 +71,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/transfers.c libpat-c/core/transfers.h \
 	libpat-c/core/twins.c libpat-c/core/twins.h \
 	libpat-c/core/upkeep.h \
+	libpat-c/core/usage.c libpat-c/core/usage.h \
 	libpat-c/core/watcher.c libpat-c/core/watcher.h \
 	libpat-c/store/aside.c libpat-c/store/aside.h \
 	libpat-c/store/spool_format.h \

@@ -1,9 +1,10 @@
 /* Prints one generated file, chosen by its name: bindings.c, one with the CR_* constants, or an interface's NAME.f90,
  * NAME.inc or NAMEf.h. */
 #include "libpat-f/emit.h"
-#include "rif/base/file.h"
 #include "rif/base/memory.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <string.h>
 

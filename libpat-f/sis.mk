@@ -1,12 +1,4 @@
-# SISPROFILING's interface: its part of the runtime, its generated files, and its link names.
-include_HEADERS += libpat-c/include/sisinst.h
-libpat_c_libpat_la_SOURCES += \
-	libpat-c/api/sis.c \
-	libpat-c/api/sis_logs.c libpat-c/api/sis_logs.h \
-	libpat-c/api/sis_probes.c libpat-c/api/sis_probes.h \
-	libpat-c/core/counts.c libpat-c/core/counts.h \
-	libpat-c/core/usage.c libpat-c/core/usage.h
-
+# SISPROFILING's interface: its generated files and its link names.
 libpat_f_generate_SOURCES += libpat-f/emit_groups.c libpat-f/sis.c
 FORTRAN_INTERFACES += libpat-f/fsiscr.h libpat-f/siscr.f90 libpat-f/siscr.h libpat-f/sisinst.f90
 

@@ -1,7 +1,8 @@
 #include "rif/filter.h"
 
-#include "rif/base/file.h"
 #include "rif/base/hash.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

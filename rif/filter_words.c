@@ -11,7 +11,7 @@
 static size_t separator_length(const char *at)
 {
     static const char *const separators[] = {
-        " ", "\t", ",", "\f", "\x1a", "\xc2\xa0", "\xe2\x80\x8b", UTF8_BYTE_ORDER_MARK};
+        " ", "\t", ",", "\f", "\x1a", UTF8_NO_BREAK_SPACE, "\xe2\x80\x8b", UTF8_BYTE_ORDER_MARK};
     for (size_t i = 0; i < COUNT_OF(separators); i++)
         if (starts_with(at, separators[i]))
             return strlen(separators[i]);

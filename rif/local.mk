@@ -9,6 +9,7 @@ rif_librif_la_SOURCES = \
 	rif/base/memory.c rif/base/memory.h \
 	rif/base/message.c rif/base/message.h \
 	rif/base/options.c rif/base/options.h \
+	rif/base/path.c rif/base/path.h \
 	rif/base/progress.c rif/base/progress.h \
 	rif/base/seconds.h \
 	rif/base/round.h \

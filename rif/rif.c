@@ -2,6 +2,7 @@
 
 #include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 #include "rif/format.h"
 #include "rif/lock.h"
 

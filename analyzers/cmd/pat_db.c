@@ -3,8 +3,9 @@
 #include "analyzers/repository/listings.h"
 #include "analyzers/repository/shelving.h"
 #include "analyzers/text/print.h"
-#include "rif/base/file.h"
 #include "rif/base/options.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <inttypes.h>
 #include <signal.h>

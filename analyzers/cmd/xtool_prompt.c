@@ -226,9 +226,7 @@ static void gather_vocabulary(struct intern *vocabulary, const struct dialogue *
 
 static char *trim(char *line)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (starts_with(line, byte_order_mark))
-        line += strlen(byte_order_mark);
+    line += byte_order_mark_length(line);
     for (size_t end = strlen(line); end > 0 && strchr(BLANKS, line[end - 1]) != NULL; end--)
         line[end - 1] = '\0';
     return line + strspn(line, BLANKS);

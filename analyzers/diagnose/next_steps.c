@@ -3,7 +3,8 @@
 #include "analyzers/diagnose/rerun.h"
 #include "analyzers/diagnose/words.h"
 #include "libpat-c/store/trace.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/kind.h"
 
 #include <math.h>

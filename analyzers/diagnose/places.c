@@ -1,6 +1,7 @@
 #include "analyzers/diagnose/places.h"
 
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/kind.h"
 
 #include <string.h>

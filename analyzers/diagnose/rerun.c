@@ -4,7 +4,7 @@
 #include "libpat-c/store/counts.h"
 #include "libpat-c/store/spool_format.h"
 #include "libpat-c/store/start_facts.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/base/text.h"
 
 #include <string.h>

@@ -1,7 +1,8 @@
 #include "analyzers/diagnose/words.h"
 
 #include "analyzers/model/ranks.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -13,19 +14,11 @@ enum {
     LONGEST_RANK_LIST = 32
 };
 
-__attribute__((format(printf, 1, 0))) static char *formatted(const char *format, va_list arguments)
-{
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        die("out of memory");
-    return text;
-}
-
 const char *words(struct inquiry *inquiry, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = formatted(format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
     const char *kept = intern_string(&inquiry->diagnosis->strings, text);
     free(text);
@@ -36,7 +29,7 @@ void say(struct text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *sentence = formatted(format, arguments);
+    char *sentence = xvasprintf(format, arguments);
     va_end(arguments);
     if (starts_with(sentence, "rank ") || starts_with(sentence, "ranks ") || starts_with(sentence, "all ") ||
         starts_with(sentence, "both ") || starts_with(sentence, "the "))

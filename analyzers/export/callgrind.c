@@ -5,7 +5,7 @@
 #include "analyzers/export/viewers.h"
 #include "analyzers/model/counters.h"
 #include "analyzers/text/print.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 #include "libpat-c/store/result.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 #include "rif/base/system.h"
 
 #include <dirent.h>

@@ -1,8 +1,8 @@
 #include "analyzers/export/sis_earlier.h"
 
 #include "libpat-c/store/sis/folder.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,8 @@
 #include "analyzers/model/cells.h"
 
 #include "analyzers/model/fold.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/kind.h"
 
 #include <string.h>

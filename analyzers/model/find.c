@@ -3,9 +3,10 @@
 #include "libpat-c/store/profiler_facts.h"
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/spool.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 #include "rif/base/system.h"
+#include "rif/base/text.h"
 
 #include <dirent.h>
 #include <errno.h>

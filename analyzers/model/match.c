@@ -2,8 +2,9 @@
 
 #include "analyzers/model/labels.h"
 #include "analyzers/model/order.h"
-#include "rif/base/file.h"
 #include "rif/base/hash.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/kind.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "analyzers/model/sites.h"
 
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 
 #include <string.h>
 

@@ -9,8 +9,6 @@ enum {
     TAB_WIDTH = 8
 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct search {
     uint64_t digest;
     enum source_state state;
@@ -50,7 +48,7 @@ static void try_folder(struct search *search, const char *folder, const char *ta
 static void split_lines(struct source_text *text, const struct text *contents)
 {
     struct text plain = {0};
-    size_t column = 0, first = starts_with(text_string(contents), BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t column = 0, first = byte_order_mark_length(text_string(contents));
     for (size_t i = first; i < contents->length; i++) {
         char c = contents->bytes[i];
         if (c == '\0' || (c == '\r' && contents->bytes[i + 1] == '\n'))

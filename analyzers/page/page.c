@@ -3,7 +3,8 @@
 #include "analyzers/export/escape.h"
 #include "analyzers/page/assets.h"
 #include "analyzers/page/sections.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "analyzers/page/sections.h"
 #include "analyzers/page/slices.h"
 #include "analyzers/text/facts.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 
 #include <string.h>
 

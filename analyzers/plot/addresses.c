@@ -1,6 +1,6 @@
 /* Samples by address, in one program or library. */
 #include "analyzers/plot/axis.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 
 #include <inttypes.h>
 #include <math.h>

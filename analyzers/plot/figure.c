@@ -1,6 +1,7 @@
 #include "analyzers/plot/figure.h"
 
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -209,11 +210,9 @@ void figure_key(struct figure *figure, uint32_t colour, const char *text)
 
 void figure_note(struct figure *figure, const char *format, ...)
 {
-    char *text = NULL;
     va_list values;
     va_start(values, format);
-    if (vasprintf(&text, format, values) < 0)
-        die("out of memory");
+    char *text = xvasprintf(format, values);
     va_end(values);
     const struct lettering lettering = {FROM_LEFT, FIGURE_RIGHT - FIGURE_MARGIN, FAINT_INK};
     figure->y += figure->key_x > 0 ? 3 : 0;

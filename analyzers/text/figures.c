@@ -1,7 +1,7 @@
 #include "analyzers/text/figures.h"
 
 #include "analyzers/model/counters.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 
 #include <inttypes.h>
 #include <math.h>

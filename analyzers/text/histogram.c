@@ -2,7 +2,7 @@
 
 #include "analyzers/model/order.h"
 #include "analyzers/text/sample_cells.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/kind.h"
 
 #include <inttypes.h>

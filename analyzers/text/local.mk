@@ -18,11 +18,13 @@ analyzers_libanalyzers_la_SOURCES += \
 
 analyzers_pat_report_SOURCES += \
 	analyzers/text/call_graph.c \
-	analyzers/text/comparison.c \
+	analyzers/text/compared.c analyzers/text/compared.h \
 	analyzers/text/counter_summary.c \
+	analyzers/text/difference.c \
 	analyzers/text/heap_summary.c \
 	analyzers/text/hot_lines.c \
 	analyzers/text/imbalance.c \
 	analyzers/text/listing.c \
 	analyzers/text/report.c analyzers/text/report.h \
+	analyzers/text/scaling.c \
 	analyzers/text/traffic_summary.c

@@ -110,9 +110,7 @@ void print_styled(FILE *out, const char *line, bool is_bold)
 /* The caller frees it. */
 __attribute__((format(printf, 1, 0))) static char *format_printable(const char *format, va_list arguments)
 {
-    char *raw = NULL;
-    if (vasprintf(&raw, format, arguments) < 0)
-        die("out of memory");
+    char *raw = xvasprintf(format, arguments);
     char *line = printable(raw);
     free(raw);
     return line;

@@ -49,13 +49,10 @@ void table_text(struct table *table, const char *text)
 
 void table_printf(struct table *table, const char *format, ...)
 {
-    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        die("out of memory");
     table_text(table, text);
     free(text);
 }

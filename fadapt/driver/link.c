@@ -1,7 +1,8 @@
 #include "fadapt/driver/link.h"
 
 #include "fadapt/driver/home.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -3,6 +3,7 @@
 #include "fadapt/driver/scratch.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -4,6 +4,7 @@
 #include "fadapt/driver/scratch.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 
 #include <errno.h>
 #include <stdint.h>

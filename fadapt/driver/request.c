@@ -2,7 +2,8 @@
 
 #include "fadapt/driver/arguments.h"
 #include "fadapt/source/suffix.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <string.h>
 #include <unistd.h>

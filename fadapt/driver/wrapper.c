@@ -10,8 +10,9 @@
 #include "fadapt/driver/request.h"
 #include "fadapt/driver/scratch.h"
 #include "fadapt/driver/step.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/mperf_symbols.h"
 
 #include <errno.h>

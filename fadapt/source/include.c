@@ -1,6 +1,6 @@
 #include "fadapt/source/include.h"
 
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -70,7 +70,7 @@ static void drop_ignored_bytes(struct text *contents)
 /* With its NULs gone, plain text in UTF-16 reads like ASCII, as it does to the compiler. */
 static const char *skip_byte_order_mark(const char *line)
 {
-    static const char *const marks[] = {UTF8_BYTE_ORDER_MARK, "\xff\xfe", "\xfe\xff"};
+    static const char *const marks[] = {BYTE_ORDER_MARKS};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (*line == *marks[i] && starts_with(line, marks[i]))
             return line + strlen(marks[i]);

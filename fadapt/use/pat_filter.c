@@ -1,8 +1,9 @@
 #include "fadapt/use/judge.h"
 #include "libpat-c/store/load.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/options.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/filter.h"
 
 #include <ctype.h>

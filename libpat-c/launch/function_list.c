@@ -69,7 +69,7 @@ void function_list_add(struct text *list, const char *words)
 /* Names are ASCII, so UTF-16 is read by dropping its NULs. Byte order marks and no-break spaces become blanks. */
 static void make_plain(struct text *contents, const char *path)
 {
-    static const char *const blanks[] = {"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff", "\xc2\xa0"};
+    static const char *const blanks[] = {BYTE_ORDER_MARKS, UTF8_NO_BREAK_SPACE};
     size_t kept = 0;
     for (size_t i = 0; i < contents->length; i++) {
         char c = contents->bytes[i];

@@ -3,6 +3,7 @@
 #include "libpat-c/launch/preview.h"
 #include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 
 #include <errno.h>
 #include <stdint.h>

@@ -1,8 +1,9 @@
 #include "libpat-c/launch/preload.h"
 
 #include "libpat-c/launch/handover.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <string.h>
 

@@ -1,9 +1,10 @@
 #include "libpat-c/launch/program.h"
 
-#include "rif/base/file.h"
 #include "rif/base/memory.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 #include "rif/base/sibling.h"
+#include "rif/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,28 +20,13 @@
 /* The linker's name for this command's own header. */
 extern const Elf64_Ehdr own_header __asm__("__ehdr_start");
 
-static bool is_executable(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    errno = S_ISDIR(status.st_mode) ? EISDIR : EACCES;
-    return S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-}
-
 /* A program in the current folder is found last, so that nobody need type "./". */
 static char *search(const char *name)
 {
-    const char *chosen = getenv("PATH"), *folders = strchr(name, '/') ? "" : chosen ? chosen : "/bin:/usr/bin";
-    while (*folders != '\0') {
-        int length = (int)strcspn(folders, ":");
-        char *path = xasprintf("%.*s/%s", length ? length : 1, length ? folders : ".", name);
-        if (is_executable(path))
-            return path;
-        free(path);
-        folders += length + (folders[length] == ':');
-    }
-    return is_executable(name) ? xasprintf("%s%s", strchr(name, '/') ? "" : "./", name) : NULL;
+    if (strchr(name, '/') != NULL)
+        return path_is_program(name) ? xstrdup(name) : NULL;
+    char *path = path_search(name, NULL);
+    return path == NULL && path_is_program(name) ? xasprintf("./%s", name) : path;
 }
 
 static Elf_Scn *section_of_type(Elf *elf, unsigned type, GElf_Shdr *header)

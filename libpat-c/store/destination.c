@@ -1,6 +1,6 @@
 #include "libpat-c/store/destination.h"
 
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/base/system.h"
 
 #include <string.h>

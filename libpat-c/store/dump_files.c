@@ -4,8 +4,9 @@
 #include "libpat-c/store/profiler_facts.h"
 #include "libpat-c/store/publish.h"
 #include "libpat-c/store/result.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <errno.h>
 #include <limits.h>

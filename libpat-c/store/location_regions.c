@@ -1,6 +1,6 @@
 /* Which region, if any, a location's code belongs to. */
 #include "libpat-c/store/locations.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/kind.h"
 
 #include <string.h>

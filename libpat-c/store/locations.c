@@ -1,8 +1,9 @@
 #include "libpat-c/store/locations.h"
 
 #include "libpat-c/symbols/source_digest.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/base/system.h"
+#include "rif/base/text.h"
 
 #include <string.h>
 #include <sys/stat.h>

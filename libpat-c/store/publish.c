@@ -4,8 +4,8 @@
 #include "libpat-c/store/profiler_facts.h"
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/spool_format.h"
-#include "rif/base/file.h"
 #include "rif/base/hash.h"
+#include "rif/base/path.h"
 #include "rif/base/text.h"
 
 #include <dirent.h>

@@ -1,7 +1,8 @@
 /* The regions of one process, with their names taken apart or looked up. */
 #include "libpat-c/store/spool_patches.h"
 #include "libpat-c/store/spool_tables.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/kind.h"
 
 #include <string.h>

@@ -3,7 +3,8 @@
 #include "libpat-c/store/spool_spots.h"
 
 #include "libpat-c/store/counts.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 #include "rif/kind.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "libpat-c/store/index_table.h"
 #include "libpat-c/store/spool_source.h"
 #include "libpat-c/store/trace_packer.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,8 +1,9 @@
 #include "libpat-c/symbols/object_file.h"
 
 #include "libpat-c/symbols/probe_section.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/base/system.h"
+#include "rif/base/text.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 #include "rif/base/file.h"
 
 #include "rif/base/memory.h"
+#include "rif/base/path.h"
 #include "rif/base/system.h"
 
 #include <errno.h>
@@ -111,71 +112,4 @@ bool file_replace_with(const char *path, const char *bytes, size_t length, file_
     free(temporary);
     errno = cause;
     return done;
-}
-
-bool file_is_program(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-}
-
-const char *temporary_folder(void)
-{
-    const char *chosen = getenv("TMPDIR");
-    return chosen != NULL && *chosen != '\0' ? chosen : "/tmp";
-}
-
-const char *path_base(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *path_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (slash == NULL)
-        return xstrdup(".");
-    return xmemdup0(path, slash == path ? 1 : (size_t)(slash - path));
-}
-
-/* Resolve as much of PATH as exists. */
-static char *resolve(const char *path)
-{
-    for (size_t length = strlen(path);;) {
-        char *head = length > 0 ? xmemdup0(path, length) : xstrdup(path[0] == '/' ? "/" : ".");
-        char *real = realpath(head, NULL);
-        free(head);
-        if (real != NULL) {
-            const char *rest = path + length + strspn(path + length, "/");
-            char *whole = xasprintf("%s%s%s", real, *rest == '\0' || ends_with(real, "/") ? "" : "/", rest);
-            free(real);
-            return whole;
-        }
-        if (length == 0)
-            return xstrdup(path);
-        const char *slash = memrchr(path, '/', length);
-        length = slash ? (size_t)(slash - path) : 0;
-    }
-}
-
-char *path_seen_from(const char *folder, const char *path)
-{
-    char *real = resolve(path);
-    size_t shared = 0;
-    for (size_t i = 0; real[i] != '\0'; i++) {
-        if (real[i] == '/' && (folder[i] == '/' || folder[i] == '\0'))
-            shared = i;
-        if (real[i] != folder[i])
-            break;
-    }
-    if (shared == 0)
-        return real;
-    struct text relative = {0};
-    for (const char *c = folder + shared; *c != '\0'; c++)
-        if (*c == '/')
-            text_add_string(&relative, "../");
-    text_add_string(&relative, real + shared + 1);
-    free(real);
-    return text_take(&relative);
 }

@@ -1,4 +1,4 @@
-/* Reading whole files, writing files that appear whole or not at all, and the paths that name them. */
+/* Reading whole files, and writing files that appear whole or not at all. */
 #ifndef PAT_BASE_FILE_H
 #define PAT_BASE_FILE_H
 
@@ -25,19 +25,5 @@ bool file_replace(const char *path, const char *bytes, size_t length);
 /* The same for a PATH that is no link; PREPARE may set the new file's attributes through FD before it appears. */
 typedef void file_preparer(int fd, const void *context);
 bool file_replace_with(const char *path, const char *bytes, size_t length, file_preparer *prepare, const void *context);
-
-/* Whether PATH is a regular file that may be run. */
-bool file_is_program(const char *path);
-
-/* $TMPDIR, or /tmp. */
-const char *temporary_folder(void);
-
-/* What follows the last slash. */
-const char *path_base(const char *path);
-/* What precedes the last slash, or ".". The caller frees it. */
-char *path_folder(const char *path);
-/* One spelling for every way to reach PATH: with links resolved, and relative to FOLDER, which realpath() gave, unless
- * the two share only the root. PATH need not exist. The caller frees it. */
-char *path_seen_from(const char *folder, const char *path);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "rif/base/file.h"
 #include "rif/base/memory.h"
+#include "rif/base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

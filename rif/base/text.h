@@ -6,6 +6,9 @@
 #include <stddef.h>
 
 #define UTF8_BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* Of UTF-8, and of UTF-16 in both orders: the items of an array. */
+#define BYTE_ORDER_MARKS UTF8_BYTE_ORDER_MARK, "\xff\xfe", "\xfe\xff"
+#define UTF8_NO_BREAK_SPACE "\xc2\xa0"
 
 struct text {
     char *bytes; /* NULL until the first addition, then always followed by a NUL */

@@ -1,7 +1,8 @@
 #include "rif/base/words.h"
 
-#include "rif/base/file.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -52,7 +53,7 @@ void words_add_variable(word_list *words, const char *name)
 void words_add_command(word_list *words, const char *variable)
 {
     const char *value = getenv(variable);
-    if (value != NULL && strchr(value, '/') != NULL && file_is_program(value))
+    if (value != NULL && strchr(value, '/') != NULL && path_is_program(value))
         WORDS_ADD(words, value);
     else
         words_add_variable(words, variable);

@@ -1,7 +1,7 @@
 /* One routine stands out from the rest. That is work and not loss, so it must not drown a real problem, or alarm the
  * author of a healthy parallel program with one kernel. Where it is no finding, a remark still names the routine. */
 #include "analyzers/diagnose/words.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/kind.h"
 
 #include <math.h>

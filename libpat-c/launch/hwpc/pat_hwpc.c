@@ -2,9 +2,10 @@
 #include "libpat-c/counters/plan/planning.h"
 #include "libpat-c/launch/hwpc/whole.h"
 #include "libpat-c/store/publish.h"
-#include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/options.h"
+#include "rif/base/path.h"
+#include "rif/base/text.h"
 
 #include <limits.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "libpat-c/patch/plan/reach.h"
 #include "libpat-c/symbols/names.h"
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 #include "rif/base/text.h"
 
 #include <gelf.h>

@@ -1,6 +1,6 @@
 #include "libpat-c/patch/plan/reach.h"
 
-#include "rif/base/file.h"
+#include "rif/base/path.h"
 
 #include <fnmatch.h>
 #include <gelf.h>

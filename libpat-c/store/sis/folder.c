@@ -5,6 +5,7 @@
 #include "rif/base/file.h"
 #include "rif/base/hash.h"
 #include "rif/base/message.h"
+#include "rif/base/path.h"
 #include "rif/base/progress.h"
 
 #include <dirent.h>

@@ -1,4 +1,5 @@
-/* What changed between two runs, and how regions scale over several. */
+/* What changed between two runs. */
+#include "analyzers/text/compared.h"
 #include "analyzers/text/figures.h"
 #include "analyzers/text/report.h"
 
@@ -6,41 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    MOST_REGIONS = 20 /* in a table, unless a threshold is given */
-};
-
 /* Of the old run's time; smaller changes are listed only on request. */
 #define LEAST_CHANGE_PERCENT 0.01
-
-static void add_time(struct table *table, const struct appearance *appearance)
-{
-    table->has_estimates |= appearance->is_estimated;
-    if (appearance->label == NULL)
-        table_text(table, "-");
-    else
-        table_printf(table, "%s%.6f", appearance->is_estimated ? "~" : "", appearance->time);
-}
-
-static void add_figure(struct table *table, double value, int decimals, const char *unit)
-{
-    if (isnan(value))
-        table_text(table, "-");
-    else
-        table_printf(table, "%.*f%s", decimals, value, unit);
-}
-
-static void print_notes(FILE *out, const struct comparison *comparison, bool has_estimates)
-{
-    for (size_t i = 0; i < comparison->run_count; i++) {
-        if (comparison->runs[i].model->is_timed_by_samples) {
-            print_sampled_note(out, comparison->runs[i].model);
-            return;
-        }
-    }
-    if (has_estimates)
-        print_estimate_note(out);
-}
 
 static struct phrase size_of(const struct compared_run *run)
 {
@@ -72,8 +40,8 @@ static void add_change(struct table *table, const struct comparison *comparison,
     bool is_in_both = in[0].label != NULL && in[1].label != NULL;
     table_printf(table, "%+.6f", in[1].time - in[0].time);
     table_text(table, is_in_both ? growth_phrase(in[0].time, in[1].time).text : "");
-    add_time(table, &in[0]);
-    add_time(table, &in[1]);
+    add_appearance_time(table, &in[0]);
+    add_appearance_time(table, &in[1]);
     if (latest->region == NULL)
         table_text(table, "-");
     else if (is_in_both && in[0].calls != in[1].calls)
@@ -84,13 +52,6 @@ static void add_change(struct table *table, const struct comparison *comparison,
         table_printf(table, "%s (was %s)", in[1].label, in[0].label);
     else
         table_text(table, latest->label);
-}
-
-static void print_rest(FILE *out, size_t count, bool is_all)
-{
-    if (count > 0)
-        print_line(out, "%s%s, which `-s threshold=0` lists", is_all ? "only " : "and ",
-                   counted(count, "smaller one").text);
 }
 
 /* True if it marked an estimate. */
@@ -120,7 +81,7 @@ static bool print_changes(FILE *out, const struct comparison *comparison, enum c
     fputc('\n', out);
     print_title(out, "%s", headings[change]);
     bool has_estimates = shown > 0 && table_print(&table, out);
-    print_rest(out, hidden, shown == 0);
+    print_unlisted_count(out, hidden, shown == 0);
     return has_estimates;
 }
 
@@ -144,69 +105,5 @@ void print_difference(FILE *out, const struct comparison *comparison, double thr
     bool has_estimates = false;
     for (enum change change = CHANGE_SLOWER; change < CHANGE_NONE; change++)
         has_estimates |= print_changes(out, comparison, change, threshold);
-    print_notes(out, comparison, has_estimates);
-}
-
-static void add_gain(struct table *table, const struct comparison *comparison, size_t run, double base, double time)
-{
-    add_figure(table, speed_up(comparison, run, base, time), 2, "");
-    add_figure(table, efficiency(comparison, run, base, time), 0, "%");
-}
-
-static void print_sizes(FILE *out, const struct comparison *comparison)
-{
-    struct table table = {.width = terminal_width(out)};
-    TABLE_FIGURE_COLUMNS(&table, "Ranks", "Threads", "Wall time (s)", "Speed-up", "Efficiency");
-    table_column(&table, "Run", ALIGN_LEFT);
-    for (size_t i = 0; i < comparison->run_count; i++) {
-        const struct compared_run *run = &comparison->runs[i];
-        table_printf(&table, "%zu", run->ranks);
-        table_printf(&table, "%zu", run->scope.thread_count);
-        table_printf(&table, "%.6f", run->elapsed);
-        add_gain(&table, comparison, i, comparison->runs[0].elapsed, run->elapsed);
-        table_printf(&table, "%s%s", run->model->path, run_is_complete(&run->model->run) ? "" : " (incomplete)");
-    }
-    table_print(&table, out);
-}
-
-static void add_scaling(struct table *table, const struct comparison *comparison, const struct compared_region *region)
-{
-    for (size_t run = 0; run < comparison->run_count; run++) {
-        table_printf(table, "%zu", comparison->runs[run].scope.thread_count);
-        add_time(table, &region->in[run]);
-        add_gain(table, comparison, run, region->in[0].time, region->in[run].time);
-        table_text(table, run == 0 ? latest_appearance(comparison, region)->label : "");
-    }
-}
-
-static bool reaches(const struct comparison *comparison, const struct compared_region *region, double threshold)
-{
-    for (size_t run = 0; run < comparison->run_count; run++) {
-        if (100 * region->in[run].time >= threshold * comparison->runs[run].elapsed)
-            return true;
-    }
-    return false;
-}
-
-void print_scaling(FILE *out, const struct comparison *comparison, double threshold)
-{
-    print_sizes(out, comparison);
-    fputc('\n', out);
-    print_wrapped(out, "",
-                  "%s scaling of each region's %s, on its slowest thread:", comparison->is_weak ? "Weak" : "Strong",
-                  comparison->datum == DATUM_TIME ? "own time" : "inclusive time");
-    struct table table = {.width = terminal_width(out)};
-    TABLE_FIGURE_COLUMNS(&table, "Threads", "Time (s)", "Speed-up", "Efficiency");
-    table_column(&table, "Region", ALIGN_LEFT);
-    size_t shown = 0;
-    ARRAY_FOR(region, comparison->regions) {
-        if (threshold < 0 ? shown == MOST_REGIONS : !reaches(comparison, region, threshold))
-            continue;
-        add_scaling(&table, comparison, region);
-        shown++;
-    }
-    fputc('\n', out);
-    bool has_estimates = table_print(&table, out);
-    print_rest(out, comparison->regions.count - shown, shown == 0);
-    print_notes(out, comparison, has_estimates);
+    print_comparison_notes(out, comparison, has_estimates);
 }
