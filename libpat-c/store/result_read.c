@@ -90,25 +90,21 @@ static void *read_attribute(hid_t file, const char *name, enum column_type wante
     return NULL;
 }
 
-/* Damage to the root group hides its attributes, which must not be taken for a file that never had them. */
-static bool has_sound_root(hid_t file)
-{
-    H5G_info_t root;
-    return H5Gget_info(file, &root) >= 0;
-}
-
 static bool read_attributes(struct reader *reader, hid_t file)
 {
+    /* This comes first: HDF5 tells of damage to the root group only once, and then goes on with a part of it. */
+    if (H5Aexists(file, "format") < 0)
+        return fail_at(reader, "its attributes cannot be read");
     char *format = read_attribute(file, "format", COLUMN_TEXT);
     uint32_t *oldest_reader = read_attribute(file, "oldest_reader", COLUMN_U32);
     char *id = read_attribute(file, "id", COLUMN_TEXT);
     double *collection = read_attribute(file, "collection", COLUMN_F64);
-    if (format ? strcmp(format, RESULT_FORMAT) != 0 : has_sound_root(file))
+    if (format == NULL || strcmp(format, RESULT_FORMAT) != 0)
         fail(reader, xstrdup("an HDF5 file, but " NOT_A_RESULT));
     else if (oldest_reader != NULL && *oldest_reader > RESULT_VERSION)
         fail(reader, xasprintf("the result needs a reader of format %u, and %s reads format %d; use a newer PAT",
                                *oldest_reader, PACKAGE_STRING, RESULT_VERSION));
-    else if (format == NULL || oldest_reader == NULL || id == NULL || collection == NULL)
+    else if (oldest_reader == NULL || id == NULL || collection == NULL)
         fail_at(reader, "its attributes cannot be read");
     if (id != NULL && collection != NULL) {
         reader->run->id = run_string(reader->run, id);

@@ -73,6 +73,15 @@ def test_a_changed_byte_is_refused_or_harmless(real, work):
     assert refused > 25
 
 
+def test_damage_to_a_later_part_of_a_header_is_named(real, work):
+    sound = (real.path / "exprof.prx").read_bytes()
+    places = [place + 8 for place in range(len(sound)) if sound.startswith(b"OCHK", place)]
+    assert places
+    for place in places[::3]:
+        work.write("exprof.prx", sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :])
+        assert "is damaged" in work.run(*REPORT, status=1).stderr, place
+
+
 def test_a_zeroed_chunk_is_refused(real, work):
     with h5py.File(real.path / "exprof.prx") as file:
         chunk = file["profile/time"].id.get_chunk_info(0)
