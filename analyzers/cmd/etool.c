@@ -1,6 +1,6 @@
 #include "analyzers/cmd/classic_page.h"
 #include "analyzers/export/output.h"
-#include "analyzers/model/ranks.h"
+#include "analyzers/model/window_profile.h"
 #include "analyzers/text/event_list.h"
 #include "analyzers/text/facts.h"
 #include "analyzers/text/toggle_table.h"
@@ -23,7 +23,7 @@ static const struct option_spec options[] = {
     {OPTION_TOGGLES, "-t", OPTION_FLAG, NULL, "print only the toggles"},
     {OPTION_EVENTS, "-e", OPTION_FLAG, NULL, "print only the events"},
     {OPTION_NODES, "--nodes", OPTION_VALUE, "LIST", "only these nodes, such as 0-3,7"},
-    {OPTION_FROM, "--from", OPTION_VALUE, "TIME", "only the events from this time on, such as 1.5 or 20ms"},
+    {OPTION_FROM, "--from", OPTION_VALUE, "TIME", "only the events from this time on, such as 1.5, 20ms or 10%"},
     {OPTION_TO, "--to", OPTION_VALUE, "TIME", "only the events before this time"},
     {OPTION_SHOW, "--show", OPTION_VALUE, "KINDS", "the events to list: user, regions, comm, toggles or all"},
     CLASSIC_OTHER_OPTIONS,
@@ -65,7 +65,8 @@ struct request {
     struct classic_arguments arguments;
     bool wants_toggles, wants_events;
     struct rank_list nodes;
-    struct window window;
+    struct moment from, to;
+    struct window window; /* between them, once the run is known */
     unsigned kinds;
 };
 
@@ -95,9 +96,10 @@ static void take_option(struct request *request, int option, const char *value)
     request->wants_events |= option == OPTION_EVENTS;
     if (option == OPTION_NODES && !rank_list_parse(&request->nodes, value))
         die_usage("--nodes cannot take '%s': " RANK_LIST_FORM, value);
-    if ((option == OPTION_FROM && !parse_time(value, &request->window.from)) ||
-        (option == OPTION_TO && !parse_time(value, &request->window.to)))
-        die_usage("%s cannot take '%s': " TIME_FORM, option == OPTION_FROM ? "--from" : "--to", value);
+    if (option == OPTION_FROM)
+        moment_take(&request->from, "--from", value);
+    if (option == OPTION_TO)
+        moment_take(&request->to, "--to", value);
     if (option == OPTION_SHOW)
         request->kinds |= parse_kinds(value);
     classic_take(&request->arguments, option, value);
@@ -137,19 +139,28 @@ static bool show(const struct request *request, const struct model *model)
            output_close(&output, print_tables(output.stream, request, model));
 }
 
+static void settle_window(struct request *request, const struct model *model)
+{
+    request->window = window_of(model, request->from, request->to);
+    if (request->window.from >= request->window.to)
+        die_usage("--to must be later than --from, and than 0");
+    if (request->wants_toggles && !request->wants_events && !window_is_whole(request->window))
+        report_warning("--from and --to choose events; the toggles are those of the whole run");
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
-    struct request request = {.window = WHOLE_RUN};
+    struct request request = {0};
     struct option_parser parser = options_start(&command, argv + 1);
     for (int option; (option = options_next(&parser)) != OPTIONS_END;)
         take_option(&request, option, parser.value);
-    if (request.window.from >= request.window.to)
-        die_usage("--to must be later than --from, and than 0");
-    if (request.wants_toggles && !request.wants_events && !window_is_whole(request.window))
-        report_warning("--from and --to choose events; the toggles are those of the whole run");
     struct model model = {0};
-    bool done = classic_open(&request.arguments, &model) && show(&request, &model);
+    bool done = classic_open(&request.arguments, &model);
+    if (done) {
+        settle_window(&request, &model);
+        done = show(&request, &model);
+    }
     model_free(&model);
     rank_list_free(&request.nodes);
     return finish_output(done ? STATUS_DONE : STATUS_FAILED);

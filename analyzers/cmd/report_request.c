@@ -183,12 +183,6 @@ static void take_settings(struct request *request, char *settings)
     take_setting(request, settings);
 }
 
-static void take_moment(struct moment *moment, const char *option, const char *value)
-{
-    if (!moment_parse(moment, value))
-        die_usage("%s takes a time since the start of the run, such as 1.5, 20ms or 10%%, not '%s'", option, value);
-}
-
 static void take_view(struct request *request, enum report_view view, const struct option_parser *parser)
 {
     if (request->view_option != NULL && request->view != view)
@@ -228,10 +222,10 @@ static void take_option(struct request *request, int option, struct option_parse
         request->output = output_name(value);
         break;
     case OPTION_FROM:
-        take_moment(&request->from, "--from", value);
+        moment_take(&request->from, "--from", value);
         break;
     case OPTION_TO:
-        take_moment(&request->to, "--to", value);
+        moment_take(&request->to, "--to", value);
         break;
     case OPTION_SOURCE_FOLDER:
         ARRAY_PUSH(request->source_path.folders, value);

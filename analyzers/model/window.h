@@ -17,9 +17,7 @@ static inline bool window_is_whole(struct window window)
     return window.from == 0 && window.to == INT64_MAX;
 }
 
-#define TIME_FORM "a time is seconds since the run's start, or has a unit: 1.5, 20ms, 300us, 2min"
-
-/* Read all of TEXT as such a time. */
+/* Read all of TEXT as seconds, or as a number with a unit: 1.5, 20ms, 300us, 2min. */
 bool parse_time(const char *text, int64_t *nanoseconds);
 
 #endif

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-bool moment_parse(struct moment *moment, const char *text)
+static bool moment_parse(struct moment *moment, const char *text)
 {
     *moment = (struct moment){.is_given = true, .is_percent = ends_with(text, "%")};
     if (!moment->is_percent)
@@ -18,6 +18,12 @@ bool moment_parse(struct moment *moment, const char *text)
     char *end = NULL;
     moment->percent = strtod(text, &end);
     return end > text && strcmp(end, "%") == 0 && moment->percent >= 0 && moment->percent <= 100;
+}
+
+void moment_take(struct moment *moment, const char *option, const char *text)
+{
+    if (!moment_parse(moment, text))
+        die_usage("%s takes a time since the start of the run, such as 1.5, 20ms or 10%%, not '%s'", option, text);
 }
 
 /* Seconds from the start of the run to that of PROCESS. */
@@ -34,12 +40,24 @@ static int64_t time_of(struct moment moment, double length)
     return moment.percent < 100 && time < 9e18 ? (int64_t)time : INT64_MAX;
 }
 
-bool window_between(const struct model *model, struct moment from, struct moment to, struct window *window)
+static double length_of(const struct model *model)
 {
     double length = 0;
     ARRAY_FOR(process, model->run.processes)
         length = fmax(length, start_of(model, process) + process->elapsed);
-    *window = (struct window){time_of(from, length), to.is_given ? time_of(to, length) : INT64_MAX};
+    return length;
+}
+
+struct window window_of(const struct model *model, struct moment from, struct moment to)
+{
+    double length = length_of(model);
+    return (struct window){time_of(from, length), to.is_given ? time_of(to, length) : INT64_MAX};
+}
+
+bool window_between(const struct model *model, struct moment from, struct moment to, struct window *window)
+{
+    double length = length_of(model);
+    *window = window_of(model, from, to);
     if ((double)window->from / 1e9 >= length && window->from > 0)
         return report_error("%s ended after %.6f s; choose an earlier --from", model->path, length);
     return window->from < window->to || report_error("the window is empty; --from must come before --to");

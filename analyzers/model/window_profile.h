@@ -11,9 +11,11 @@ struct moment {
     int64_t nanoseconds;
 };
 
-/* Read all of TEXT as a time, or as a percentage. */
-bool moment_parse(struct moment *moment, const char *text);
-/* False, with an error reported, if no time of MODEL's run lies between the two. */
+/* Read all of TEXT as a time, or as a percentage; or end the command with a usage error that names OPTION. */
+void moment_take(struct moment *moment, const char *option, const char *text);
+/* The window from one to the other in MODEL's run. It may be empty. */
+struct window window_of(const struct model *model, struct moment from, struct moment to);
+/* The same. False, with an error reported, if no time of MODEL's run lies between the two. */
 bool window_between(const struct model *model, struct moment from, struct moment to, struct window *window);
 
 /* Replace MODEL's profile, messages and wall times with those that RANKS had within WINDOW, and drop the tables that

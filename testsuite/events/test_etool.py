@@ -63,6 +63,15 @@ def test_bad_choices_are_refused(job, words):
     assert words.split("=")[0] in job.run("etool", "-p", *words.split(), status=2).stderr
 
 
+def test_a_window_may_be_a_share_of_the_run(work):
+    run = Result().process(0, elapsed=10.0).events(*((n * 10**9, "user", 1, n) for n in (1, 3, 5, 7)))
+    run.write(work.path / "exprof.prx")
+    for words, values in ("--from 20% --to 60%", "35"), ("--from 4 --to 100%", "57"), ("--to 20%", "1"):
+        assert "".join(line[-1] for line in listing(work, *words.split())) == values
+    for words in "--from 101%", "--from 60% --to 5":
+        assert "--from" in work.run("etool", "-p", *words.split(), status=2).stderr
+
+
 def test_both_parts_or_one(work):
     Result().toggle("Main loop", [1.0]).events((5, "user", 1, 77)).write(work.path / "exprof.prx")
     for words, expected in ([], (True, True)), (["-t"], (True, False)), (["-e"], (False, True)):
