@@ -1,5 +1,5 @@
-/* Callgrind's profile format, for KCachegrind and callgrind_annotate. The costs are nanoseconds, and any event
- * counters. */
+/* Callgrind's profile format, for KCachegrind and callgrind_annotate. The costs are nanoseconds, any samples at an
+ * overflow, and any event counters. */
 #include "config.h"
 
 #include "analyzers/export/viewers.h"
@@ -31,7 +31,7 @@ struct arc {
 
 struct graph {
     const struct export_job *job;
-    struct query events; /* a call tree, with the counters as its data */
+    struct query events; /* a call tree, with the costs after the time as its data */
     struct intern names, files, arc_ends;
     ARRAY(struct function) functions;
     ARRAY(struct arc) arcs;
@@ -162,13 +162,19 @@ static int32_t line_of(const struct pivot *pivot, const struct pivot_row *row, c
     return is_own ? line : function->line;
 }
 
-/* Returns the sum of what it wrote. */
-static double write_own_times(struct graph *graph)
+/* Samples at an overflow are the first of the graph's events, and the only one that has lines. */
+static bool has_overflows(const struct graph *graph)
+{
+    return graph->job->model->overflow != NULL;
+}
+
+/* Returns the sum of the times. The samples that it writes move from their functions to TOTALS. */
+static double write_lines(struct graph *graph, double *totals)
 {
     const struct query query = {.keys = {{.kind = KEY_FUNCTION}, {.kind = KEY_LINE}},
                                 .key_count = 2,
-                                .data = {{.kind = DATUM_TIME}},
-                                .datum_count = 1,
+                                .data = {{.kind = DATUM_TIME}, {.kind = DATUM_SAMPLES}},
+                                .datum_count = has_overflows(graph) ? 2 : 1,
                                 .qualified = true,
                                 .sort = DATUM_TIME};
     struct pivot lines;
@@ -180,7 +186,13 @@ static double write_own_times(struct graph *graph)
         if (function != current)
             write_function(graph, current = function, false);
         double cost = round(row->figures.time * 1e9);
-        fprintf(graph->job->out, "%" PRId32 " %.0f\n", line_of(&lines, row, &graph->functions.items[function]), cost);
+        fprintf(graph->job->out, "%" PRId32 " %.0f", line_of(&lines, row, &graph->functions.items[function]), cost);
+        if (has_overflows(graph)) {
+            fprintf(graph->job->out, " %" PRIu64, row->figures.samples);
+            graph->functions.items[function].counts[0] = 0;
+            totals[0] += (double)row->figures.samples;
+        }
+        fputc('\n', graph->job->out);
         total += cost;
     }
     pivot_free(&lines);
@@ -231,13 +243,15 @@ bool export_callgrind(const struct export_job *job)
     fputs("# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\n", job->out);
     print_line(job->out, "cmd: %s", job->model->run.processes.items[0].command);
     struct graph graph = {.job = job, .events = {.keys = {{.kind = KEY_CALLTREE}}, .key_count = 1, .qualified = true}};
+    if (has_overflows(&graph))
+        graph.events.data[graph.events.datum_count++] = (struct datum){DATUM_SAMPLES, "samples"};
     if (model_has_events(job->model))
         query_add_events(&graph.events, job->model);
     write_event_names(&graph);
     find_calls(&graph);
     if (graph.events.datum_count > 0)
         find_counts(&graph);
-    double total = write_own_times(&graph), counts[QUERY_LIMIT] = {0};
+    double counts[QUERY_LIMIT] = {0}, total = write_lines(&graph, counts);
     write_own_counts(&graph, counts);
     write_calls(&graph);
     fprintf(job->out, "\ntotals: %.0f", total);

@@ -1,6 +1,5 @@
 #include "analyzers/export/viewers.h"
 
-#include "analyzers/model/counters.h"
 #include "libpat-c/store/trace.h"
 #include "rif/base/message.h"
 
@@ -11,7 +10,7 @@ void export_call_tree(const struct export_job *job, struct pivot *pivot)
     const struct query query = {.keys = {{.kind = KEY_CALLTREE}},
                                 .key_count = 1,
                                 .data = {{.kind = DATUM_TIME}, {.kind = DATUM_INCL_TIME}, {.kind = DATUM_SAMPLES}},
-                                .datum_count = model_has_only_overflows(job->model) ? 3 : 2,
+                                .datum_count = job->model->overflow != NULL ? 3 : 2,
                                 .qualified = true,
                                 .sort = DATUM_INCL_TIME};
     pivot_build(pivot, job->model, &query, job->scope);

@@ -87,6 +87,10 @@ def test_samples_follow_the_event_and_not_the_time(work, plain, experiment):
     assert "has no times" in work.run("pat_report", "-d", "time").stderr
     assert re.search(rf"^many,[\d.]+,{samples['many']:.0f}$", work.run("pat_report", "-f", "csv").stdout, re.MULTILINE)
     assert f"many {samples['many']:.0f}\n" in work.run("pat_report", "-f", "folded").stdout
+    work.run("pat_report", "-f", "callgrind", "-o", "out")
+    shown = work.run("callgrind_annotate", "--auto=no", "--show=samples", "--sort=samples", "out").stdout
+    assert re.search(rf"^ *{samples['many']:.0f} .*:many$", shown, re.MULTILINE)
+    assert re.search(rf"^ *{sum(samples.values()):.0f} .*PROGRAM TOTALS$", shown, re.MULTILINE)
 
 
 @pytest.mark.parametrize(
