@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += libpat-c/store/libstore.la
 libpat_c_store_libstore_la_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(LIBDEFLATE_CFLAGS)
-libpat_c_store_libstore_la_LIBADD = libpat-c/symbols/libsymbols.la $(HDF5_LIBS) $(LIBDEFLATE_LIBS) -lm
+libpat_c_store_libstore_la_LIBADD = libpat-c/symbols/libsymbols.la $(HDF5_LIBS) $(LIBDEFLATE_LIBS) -lm -lpthread
 libpat_c_store_libstore_la_SOURCES = \
 	libpat-c/store/actions.h \
 	libpat-c/store/check.c libpat-c/store/check.h \

@@ -4,7 +4,9 @@
 #include "rif/base/text.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -64,14 +66,57 @@ bool spool_recognise(const char *path)
     return found && !spool_is_spent(path);
 }
 
+enum {
+    MOST_REMOVERS = 8,
+    FILES_FOR_A_REMOVER = 64,
+    REMOVER_STACK_BYTES = 256 << 10
+};
+
+struct removal {
+    struct spool_listing listing;
+    const char *spared;
+    _Atomic size_t next;
+    _Atomic int cause; /* of a failure, which stops all removers */
+};
+
+static void *remove_listed(void *argument)
+{
+    struct removal *removal = argument;
+    for (size_t i; removal->cause == 0 && (i = removal->next++) < removal->listing.paths.count;) {
+        const char *path = removal->listing.paths.items[i];
+        if (strcmp(path, removal->spared) != 0 && unlink(path) != 0)
+            removal->cause = errno;
+    }
+    return NULL;
+}
+
+/* Each removal waits for the disk or a file server, so a large job's are made several at a time. A thread that cannot
+ * be started is done without. */
+static void remove_together(struct removal *removal)
+{
+    pthread_t helpers[MOST_REMOVERS - 1];
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, REMOVER_STACK_BYTES);
+    size_t count = 0;
+    while (count < COUNT_OF(helpers) && count < removal->listing.paths.count / FILES_FOR_A_REMOVER &&
+           pthread_create(&helpers[count], &attributes, remove_listed, removal) == 0)
+        count++;
+    pthread_attr_destroy(&attributes);
+    remove_listed(removal);
+    while (count > 0)
+        pthread_join(helpers[--count], NULL);
+}
+
 static bool remove_files(const char *folder, const char *suffix, const char *spared)
 {
-    struct spool_listing listing = {0};
-    bool done = spool_list(folder, suffix, &listing);
-    for (size_t i = 0; done && i < listing.paths.count; i++)
-        done = strcmp(listing.paths.items[i], spared) == 0 || unlink(listing.paths.items[i]) == 0;
-    spool_listing_free(&listing);
-    return done;
+    struct removal removal = {.spared = spared};
+    if (!spool_list(folder, suffix, &removal.listing))
+        return false;
+    remove_together(&removal);
+    spool_listing_free(&removal.listing);
+    errno = removal.cause;
+    return removal.cause == 0;
 }
 
 /* The mark comes first and goes last, so that what a kill leaves half removed is never taken for a run. */
