@@ -190,6 +190,19 @@ static void print_probes(FILE *out, const struct model *model, struct scope scop
                counted(totals.calls, "call").text, percent_share(totals.overhead, whole));
 }
 
+/* What the compiler could have done without the probes is not measured, and can be several times what they cost. */
+static bool may_hide_overhead(const struct model *model, struct totals totals)
+{
+    const double telling_percent = 1;
+    if (percent_share(totals.overhead, totals.time + totals.overhead) < telling_percent)
+        return false;
+    ARRAY_FOR(row, model->run.profile) {
+        if (row->flags & PROFILE_ESTIMATED)
+            return true;
+    }
+    return false;
+}
+
 /* How much sooner the whole run would have ended without PAT. A process's upkeep is shared among its threads. */
 static void print_overhead(FILE *out, const struct model *model)
 {
@@ -206,6 +219,8 @@ static void print_overhead(FILE *out, const struct model *model)
     char *writing = xasprintf(", and %s to write the result", duration(collection).text);
     PRINT_FACT(out, "Overhead", "about %.1f%% in all, with %s to start and sample%s", share, duration(upkeep).text,
                collection > 0 ? writing : "");
+    if (may_hide_overhead(model, totals))
+        PRINT_FACT(out, "", "%s", "it can be far more if probes keep tiny routines from being inlined");
     free(writing);
 }
 

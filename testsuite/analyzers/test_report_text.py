@@ -40,6 +40,13 @@ def test_the_overhead_in_all_adds_upkeep_and_collection_to_the_probes(work):
     assert line in work.run("pat_report").stdout.splitlines()  # 4.5 s of 14
 
 
+@pytest.mark.parametrize("probes, flags, is_doubted", [(0.5, 1, True), (0.05, 1, False), (0.5, 0, False)])
+def test_the_overhead_is_doubted_where_tiny_routines_cause_it(work, probes, flags, is_doubted):
+    run = small_run(upkeep=0.01).add("MAIN/TINY", 10**8, 1.0, flags=flags).thread(overhead=probes)
+    run.write(work.path / "exprof.prx")
+    assert ("it can be far more" in work.run("pat_report").stdout) == is_doubted
+
+
 def test_a_call_tree_is_indented(work):
     small_run().write(work.path / "exprof.prx")
     assert work.run("pat_report", "-b", "calltree", "-d", "incl_time").stdout.splitlines()[-9:] == [
