@@ -14,7 +14,9 @@ export async function callTreeOf(context) {
     /** @type {Map<number, Call>} */
     const calls = new Map();
     for (const sum of sumEntries(entries, table, slicing, context)) {
-        calls.set(sum.entry, Object.assign(sum, { above: null, below: [], depth: 0 }));
+        const call = /** @type {Call} */ (sum);
+        call.below = [];
+        calls.set(sum.entry, call);
     }
     /** @type {Call[]} */
     const tops = [];

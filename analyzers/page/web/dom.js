@@ -11,11 +11,21 @@
  */
 export function el(tag, attributes = {}, ...children) {
     const element = document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) {
+    for (const name in attributes) {
+        const value = attributes[name];
         if (typeof value === "function") element.addEventListener(name, value);
         else if (value !== false && value !== null && value !== undefined) element.setAttribute(name, String(value));
     }
-    return fill(element, ...children);
+    append(element, children);
+    return element;
+}
+
+/** @param {Element} element @param {(Child | Child[])[]} children */
+function append(element, children) {
+    for (const child of children) {
+        if (Array.isArray(child)) append(element, child);
+        else if (child) element.append(child);
+    }
 }
 
 /**
@@ -26,7 +36,7 @@ export function el(tag, attributes = {}, ...children) {
  */
 export function fill(element, ...children) {
     element.replaceChildren();
-    for (const child of children.flat()) if (child) element.append(child);
+    append(element, children);
     return element;
 }
 

@@ -100,17 +100,22 @@ export function buildFrame(run, stepView) {
     addEventListener("keydown", (event) => onKey(event, stepView));
 }
 
+/** @param {View[]} offered */
+const menuOf = (offered) =>
+    offered.flatMap((view, index) => [
+        view.group !== offered[index - 1]?.group && view.group && el("h2", {}, view.group),
+        el("a", { id: `to-${view.id}`, ...linkTo({ view: view.id }) }, view.title),
+    ]);
+
+// The menu is built once, so that a redraw need not lay it out again.
 /** @param {View[]} offered @param {View} current */
 export function showViews(offered, current) {
-    const entries = offered.flatMap((view, index) => [
-        view.group !== offered[index - 1]?.group && view.group && el("h2", {}, view.group),
-        el(
-            "a",
-            { id: `to-${view.id}`, "aria-current": view === current && "page", ...linkTo({ view: view.id }) },
-            view.title,
-        ),
-    ]);
-    fill(nav, entries);
+    if (!nav.hasChildNodes()) fill(nav, menuOf(offered));
+    nav.querySelectorAll("a").forEach((link, index) => {
+        link.setAttribute("href", linkTo({ view: offered[index].id }).href);
+        if (offered[index] === current) link.setAttribute("aria-current", "page");
+        else link.removeAttribute("aria-current");
+    });
 }
 
 /** @param {number} chosen @param {number} all */
