@@ -16,12 +16,14 @@ static bool ends_with_one_thread(const struct planner *planner, const struct nod
 
 static bool may_leave_tasks(const struct planner *planner, const struct node *team)
 {
+    if (ends_with_one_thread(planner, team))
+        return true;
     for (uint32_t i = team->first; i <= team->last; i++) {
         const struct directive *directive = planner_statement(planner, i)->directive;
         if (directive != NULL && (directive->role == ROLE_TASK || directive->role == ROLE_TASKLOOP))
             return true;
     }
-    return ends_with_one_thread(planner, team);
+    return false;
 }
 
 static struct request team_request(const struct construct *construct)
