@@ -37,7 +37,7 @@ class Way:
 PLAIN, PAT, GPROF = Way("plain"), Way("pat", is_instrumented=True), Way("gprof", "-pg")
 PLAIN_NO_INLINE, PAT_NO_INLINE = Way("plain-no-inline", "-fno-inline"), Way("pat-no-inline", "-fno-inline", True)
 EMPTY = Way("empty", is_instrumented=True, has_empty_probes=True)
-# Routines begin at multiples of 16 bytes, so these shifts give each of them every place that it can have in a cache line.
+# Routines begin at multiples of 16 bytes, so these shifts give each every place that it can have in a cache line.
 SHIFTS = 16, 32, 48, 64
 WAYS = PLAIN, PAT, GPROF, PLAIN_NO_INLINE, PAT_NO_INLINE
 
