@@ -12,7 +12,7 @@ PROBE void start_region(const int32_t *id, const char *name, const int32_t *kind
 {
     (void)file_id;
     struct spool_site site = site_of(name, name_length, file, file_length, *line, *id);
-    struct thread *thread = pat_linked_thread_1;
+    struct thread *thread = LOAD(pat_linked_thread_1);
     struct spool_node *node = *node_hint(thread, name);
     struct spool_frame *top = thread->stored.top;
     if (unlikely(!hint_is_right(node, top, &site)) || unlikely(stack_is_full(top)))
@@ -23,7 +23,7 @@ PROBE void start_region(const int32_t *id, const char *name, const int32_t *kind
 
 PROBE void end_region(const int32_t *id, const char *name, const int32_t *line_stop, size_t name_length)
 {
-    struct thread *thread = pat_linked_thread_1;
+    struct thread *thread = LOAD(pat_linked_thread_1);
     struct spool_frame *top = thread->stored.top;
     if (likely(top->start == 0) && likely(top->node->site.name == name))
         STORE(thread->stored.top, top - 1);

@@ -119,7 +119,7 @@ static bool has_group(const struct spool_region *region, int group)
 
 static bool try_enter(const struct spool_region *region)
 {
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     struct spool_site site = region_site(region);
     return probe_try_open(thread, top, node_find(thread, top->node->scope, &site));
@@ -131,7 +131,7 @@ OUT_OF_LINE static void enter_by_name(int id, int group)
     int length = snprintf(name, sizeof name, "%s::" SIS_NAME_FORMAT, sis_module_of(group).text, id);
     struct spool_site site = site_of(name, (uint32_t)length, "", 0, 0, id);
     call_enter(site.numbers, name, &(int32_t){sis_kind_of(group)}, site.file, site.lengths);
-    const struct spool_node *node = thread_current->stored.top->node;
+    const struct spool_node *node = LOAD(thread_current)->stored.top->node;
     if (is_probe(node) && node->region->id == id)
         RELEASE(known[id % KNOWN_SLOTS], node->region);
 }
@@ -186,7 +186,7 @@ static void put_back(const struct spool_node *node)
         site = site_of(region->text, region->name_length, region->text + region->name_length, region->file_length,
                        region->line_start, region->id);
     call_enter(site.numbers, site.name, &region->kind, site.file, site.lengths);
-    struct spool_node *now = thread_current->stored.top->node;
+    struct spool_node *now = LOAD(thread_current)->stored.top->node;
     if (now->region == region)
         now->calls--;
 }
@@ -270,7 +270,7 @@ OUT_OF_LINE static void stop_slowly(int id)
 
 void sis_probe_stop(int id)
 {
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     if (likely(is_probe(top->node) && top->node->region->id == id && !was_skipped_here(top->node, id)))
         probe_close(thread, top, NULL);

@@ -75,7 +75,7 @@ void call_enter(uint64_t numbers, const char *name, const int32_t *kind, const c
 {
     if (unlikely(settings.disabled))
         return;
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     const struct spool_site site = {name, file, numbers, lengths};
     struct spool_node *node = node_find(thread, top->node->scope, &site);

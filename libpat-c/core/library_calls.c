@@ -118,7 +118,7 @@ HOT_INLINE struct spool_node *open_node(const struct library_routine *routine, b
                                         const struct spool_node *earlier)
 {
     uint64_t now = early_reading();
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     struct spool_site site = site_of_routine(routine, muted, 0);
     struct spool_node *node = node_find(thread, top->node->scope, &site);

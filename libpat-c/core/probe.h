@@ -106,7 +106,7 @@ HOT_INLINE bool hint_is_right(const struct spool_node *hint, const struct spool_
 /* Enter SITE's region if the hint is right. False leaves all as it was: then jump to call_enter(), which mends it. */
 HOT_INLINE bool probe_try_enter(const struct spool_site *site)
 {
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_node *node = *node_hint(thread, site->name);
     struct spool_frame *top = thread->stored.top;
     return hint_is_right(node, top, site) && probe_try_open(thread, top, node);
@@ -115,7 +115,7 @@ HOT_INLINE bool probe_try_enter(const struct spool_site *site)
 /* Leave the innermost region if it was entered with this very NAME. False leaves all as it was. */
 HOT_INLINE bool probe_try_leave(const char *name, const int32_t *line_stop)
 {
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     if (unlikely(top->node->site.name != name))
         return false;

@@ -58,7 +58,7 @@ HOT_INLINE void transfers_add(const struct spool_node *node, const struct transf
     if (node == NULL)
         return;
     uint64_t class = transfer_class(transfer->direction, transfer->bytes);
-    struct spool_transfer *record = transfer_find(&thread_current->transfers, node, transfer->target, class);
+    struct spool_transfer *record = transfer_find(&LOAD(thread_current)->transfers, node, transfer->target, class);
     if (unlikely(record == NULL) && (record = transfer_make(node, transfer->target, class)) == NULL)
         return;
     record->calls += transfer->calls;

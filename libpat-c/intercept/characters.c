@@ -24,7 +24,7 @@ HOT_INLINE bool try_counting(const struct library_routine *routine, const FILE *
     int fd = stream_descriptor(stream);
     if (!is_intercepting() || last_timed[direction == TRANSFER_IN].routine != routine || fd < 0 ||
         has_inlined_stream(fd) || !stays_in_buffer(stream, direction) ||
-        node->parent != thread_current->stored.top->node->scope || !profiler_is_on(PROFILER_COMMUNICATION) ||
+        node->parent != LOAD(thread_current)->stored.top->node->scope || !profiler_is_on(PROFILER_COMMUNICATION) ||
         LOAD(pacing.is_tracing))
         return false;
     node->calls++;

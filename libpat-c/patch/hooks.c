@@ -28,7 +28,7 @@ HOT_INLINE uint64_t read_counter(const struct spool_node *node)
 
 bool pat_patch_enter_quickly(const void *function)
 {
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     struct spool_site site = function_site(function);
     struct spool_node *node = node_find(thread, top->node->scope, &site);
@@ -53,7 +53,7 @@ void pat_patch_enter_slowly(const void *function)
 
 uint64_t pat_patch_leave_quickly(const void *function)
 {
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     struct spool_node *node = top->node;
     if (unlikely(node->site.name != function))
@@ -77,7 +77,7 @@ uint64_t pat_patch_leave_quickly(const void *function)
 
 void pat_patch_leave_slowly(const void *function, uint64_t outcome)
 {
-    struct thread *thread = thread_current;
+    struct thread *thread = LOAD(thread_current);
     struct spool_frame *top = thread->stored.top;
     if (outcome != LEAVE_DECLINED && top->node->site.name == function && top->start != 0)
         probe_close_timed(thread, top, top->start, outcome, NULL);

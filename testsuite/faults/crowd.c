@@ -5,11 +5,19 @@
 
 #include <sanitizer/tsan_interface.h>
 #include <stdbool.h>
+#include <sys/syscall.h>
 
 enum {
     THREADS = 4,
     ROUNDS = 150
 };
+
+/* The sanitizer misses the atomics of a signal handler that interrupts its wrapper of a sleep, and then hangs or
+ * reports a race. */
+static void nap(long milliseconds)
+{
+    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = milliseconds * 1000000}, NULL);
+}
 
 void pat_team_fork_(void);
 void pat_team_join_(void);
@@ -49,7 +57,7 @@ static void *work(void *unused)
         one_round(round);
     for (int i = 0; i < 3000; i++)
         visit("TINY");
-    rest(0.03);
+    nap(30);
     end("THREAD");
     return unused;
 }
@@ -60,14 +68,14 @@ static void switch_profilers(void)
         xprof_off();
         eprof_off();
         PAT_trace_named("SHARED", i % 2);
-        rest(0.002);
+        nap(2);
         xprof_on();
         eprof_on();
         if (i % 4 == 1)
             xprof_reset();
         if (i == 5)
             eprof_dmp("early.pre");
-        rest(0.002);
+        nap(2);
     }
 }
 
@@ -112,7 +120,7 @@ static void race(void)
 {
     pthread_t other;
     pthread_create(&other, NULL, change_kind, NULL);
-    rest(0.01);
+    nap(10);
     dalib_start_region_(&(int){-1}, "RACE", &contested, "test.c", &(int){-1}, &(int){1}, 4, 6);
     end("RACE");
     pthread_join(other, NULL);
