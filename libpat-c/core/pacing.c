@@ -125,8 +125,6 @@ void pacing_trace(struct thread *thread, bool is_tracing)
 void pacing_prepare(struct thread *thread, struct spool_node *node)
 {
     node->next_review = 1;
-    if (!kind_is_library_call(node->region->kind))
-        watcher_note_probe();
     if (counts_are_wanted(node))
         node->flags |= NODE_COUNTED;
     enum region_group group = kind_group(node->region->kind);
@@ -185,6 +183,7 @@ static void review_sample(struct thread *thread, struct spool_node *node, uint64
 static void start_estimating(struct thread *thread, struct spool_node *node, uint64_t ticks, unsigned calls)
 {
     node->typical = (int32_t)(ticks * SPOOL_COST_SCALE / calls);
+    watcher_note_estimate();
     choose_next_sample(thread, node);
 }
 

@@ -4,7 +4,6 @@
 #include "libpat-c/core/counts.h"
 #include "libpat-c/core/destination.h"
 #include "libpat-c/core/feeders.h"
-#include "libpat-c/core/launched.h"
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/own_thread.h"
 #include "libpat-c/core/signals.h"
@@ -16,7 +15,8 @@
 
 enum {
     MEAN_NAP = SPOOL_SIGHTING_MS * 1000000,
-    NAPS_IN_A_DOZE = 5
+    NAPS_IN_A_DOZE = 5,
+    FIRST_NAPS = 10 /* that are no doze: the first may start the sampling, and a run that short is soon over */
 };
 
 static void watch(void);
@@ -25,18 +25,21 @@ static pthread_mutex_t holders_lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t holders;
 static struct own_thread watcher = {.name = "pat-watcher", .work = watch};
 
-static bool has_probes;
+static bool has_estimates;
 
-void watcher_note_probe(void)
+void watcher_note_estimate(void)
 {
-    if (!LOAD(has_probes) && !__atomic_exchange_n(&has_probes, true, __ATOMIC_SEQ_CST) && launched_by_pat())
-        own_thread_wake(&watcher);
+    if (LOAD(has_estimates) || __atomic_exchange_n(&has_estimates, true, __ATOMIC_SEQ_CST))
+        return;
+    int saved_errno = errno;
+    own_thread_wake(&watcher);
+    errno = saved_errno;
 }
 
-/* Waking is half of what sampling costs, and an unmodified program has no estimates for sightings to check. */
-static unsigned naps_at_once(void)
+/* Waking costs more than sampling does, and only estimates need many sightings to check them. */
+static unsigned naps_at_once(uint64_t round)
 {
-    return launched_by_pat() && !LOAD(has_probes) ? NAPS_IN_A_DOZE : 1;
+    return LOAD(has_estimates) || round < FIRST_NAPS ? 1 : NAPS_IN_A_DOZE;
 }
 
 void watcher_save_spool(void)
@@ -78,11 +81,12 @@ static bool nap(uint64_t *random, unsigned naps)
 static void watch(void)
 {
     const uint64_t longest_wait = (uint64_t)SPOOL_COPY_SECONDS * NANOSECONDS_A_SECOND;
-    uint64_t before = clock_now(), random = before | 1;
+    uint64_t before = clock_now(), random = before | 1, round = 0;
     uint64_t saved = clock_nanoseconds(), wait = NANOSECONDS_A_SECOND;
-    for (unsigned naps; nap(&random, naps = naps_at_once()) && LOAD(spool_header->state) == SPOOL_RUNNING;) {
+    for (unsigned naps; nap(&random, naps = naps_at_once(round++)) && LOAD(spool_header->state) == SPOOL_RUNNING;) {
         uint64_t now = clock_mark(spool_header);
-        if (naps == 1)
+        /* A doze that the first estimate cut short would all be laid on that tiny routine. */
+        if (naps == 1 || !LOAD(has_estimates))
             sight_threads(now > before ? now - before : 0);
         before = now;
         for (unsigned i = 0; i < naps; i++) {

@@ -8,8 +8,8 @@
 void watcher_hold(void);
 void watcher_release(void);
 
-/* Tell it of a path that is no library call. Until then it wakes less often in an unmodified program. */
-void watcher_note_probe(void);
+/* Tell it that a path's time is estimated. Until then it wakes a fifth as often. Safe in a signal handler. */
+void watcher_note_estimate(void);
 
 /* Do WORK while PAT has no thread of its own; call it from inside the runtime. */
 void watcher_leave_for(void (*work)(void *context), void *context);

@@ -62,3 +62,26 @@ def test_the_one_long_call_shows(work, program, place, sleeps, has_parent, threa
     assert int(rows["TINY"]["calls"]) == 3000000 * threads
     assert 0.85 * taken < float(rows["TINY"]["time"]) < 1.15 * taken + rest
     assert float(rows["PARENT" if has_parent else "LOOP"]["time"]) < 0.15 * taken + rest
+
+
+def test_a_long_call_shows_if_estimates_begin_late_in_the_run(work):
+    """By then the watcher dozes. Neither its doze nor the rest before may be laid on the tiny routine."""
+    program = work.build_c(
+        """
+        int main(void) {
+            start("MAIN");
+            double before = rest(0.4), slept = 0, began = now();
+            for (int i = 0; i < 100000; i++) {
+                start("TINY");
+                if (i == 70001) slept = rest(0.6);
+                end("TINY");
+            }
+            double others = now() - began - slept;
+            end("MAIN");
+            printf("%f %f %f", before, slept, others);
+        }
+        """
+    )
+    before, slept, others = map(float, work.run(program).stdout.split())
+    times = work.figures("function", "time")
+    assert 0.85 * slept < times["TINY"] < 1.15 * slept + others and times["MAIN"] > 0.8 * before
