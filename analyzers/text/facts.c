@@ -190,38 +190,36 @@ static void print_probes(FILE *out, const struct model *model, struct scope scop
                counted(totals.calls, "call").text, percent_share(totals.overhead, whole));
 }
 
-/* What the compiler could have done without the probes is not measured, and can be several times what they cost. */
-static bool may_hide_overhead(const struct model *model, struct totals totals)
+static bool has_estimates(const struct run *run)
 {
-    const double telling_percent = 1;
-    if (percent_share(totals.overhead, totals.time + totals.overhead) < telling_percent)
-        return false;
-    ARRAY_FOR(row, model->run.profile) {
+    ARRAY_FOR(row, run->profile) {
         if (row->flags & PROFILE_ESTIMATED)
             return true;
     }
     return false;
 }
 
-/* How much sooner the whole run would have ended without PAT. A process's upkeep is shared among its threads. */
+/* How much sooner the run would have ended without PAT, if the thread with the costliest probes holds up the others. */
 static void print_overhead(FILE *out, const struct model *model)
 {
-    double upkeep = 0, elapsed = 0, collection = model->run.collection;
-    ARRAY_FOR(process, model->run.processes) {
-        upkeep += process->upkeep;
-        elapsed += process->elapsed;
-    }
+    const double telling_share = 0.01;
+    const struct run *run = &model->run;
+    double upkeep = 0, probes = 0;
+    ARRAY_FOR(process, run->processes)
+        upkeep += process->upkeep / fmax((double)run->threads.count, 1);
+    ARRAY_FOR(thread, run->threads)
+        probes = fmax(probes, thread->overhead);
     if (upkeep <= 0 || model->parts.count > 1 || !window_is_whole(model->window))
         return;
-    struct totals totals = model_totals(model, model->everything);
-    double running = percent_share(totals.overhead + upkeep, fmax(totals.time + totals.overhead, elapsed));
-    double share = percent_share(fmin(running / 100, 1) * model->elapsed + collection, model->elapsed + collection);
-    char *writing = xasprintf(", and %s to write the result", duration(collection).text);
-    PRINT_FACT(out, "Overhead", "about %.1f%% in all, with %s to start and sample%s", share, duration(upkeep).text,
-               collection > 0 ? writing : "");
-    if (may_hide_overhead(model, totals))
-        PRINT_FACT(out, "", "%s", "it can be far more if probes keep tiny routines from being inlined");
+    double lost = fmin(probes + upkeep, model->elapsed) + run->collection;
+    char *writing = xasprintf(" and %s to write the result", duration(run->collection).text);
+    PRINT_FACT(out, "Overhead", "about %.1f%% in all, with %s of upkeep%s",
+               percent_share(lost, model->elapsed + run->collection), duration(upkeep).text,
+               run->collection > 0 ? writing : "");
     free(writing);
+    if (probes > telling_share * model->elapsed && has_estimates(run))
+        PRINT_FACT(out, "", "%s",
+                   "it can be far more where probes keep tiny routines from being inlined or overlapped");
 }
 
 static void print_circumstances(FILE *out, const struct model *model, struct scope scope)

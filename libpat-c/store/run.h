@@ -46,7 +46,7 @@ struct run_process {
     const char *clock;               /* "tsc", "cntvct" or "clock_gettime" */
     double timed_cost, counted_cost; /* seconds that the probes add to a call that is timed, or only counted */
     double inside_cost;              /* the part of TIMED_COST that falls between the call's entry and exit */
-    double upkeep;                   /* seconds for the runtime's start, its own threads and the taking of samples */
+    double upkeep;                   /* seconds for the runtime's start, its threads, samples, and muted probes */
     double user_time, system_time;   /* processor seconds of all its threads */
     double sample_period;            /* processor seconds that one sample really stands for; 0 without sampling */
     uint32_t world_size;             /* ranks of its MPI job, with those that left no data; 0 without MPI */

@@ -30,7 +30,7 @@ static bool gather_nodes(struct forest *forest)
                 continue;
             if (thread == RUN_NONE || forest->times[node->serial - 1].node != NULL)
                 return false;
-            forest->times[node->serial - 1].node = node;
+            forest->times[node->serial - 1] = (struct path_time){.node = node, .seen_ticks = (double)node->seen_ticks};
             forest->places[node->serial - 1].thread = thread;
             found++;
         }
@@ -133,13 +133,20 @@ static bool is_muted(const struct path_time *time)
 static void bypass_muted(struct forest *forest)
 {
     struct path_time *times = forest->times;
+    struct run_process *process = &forest->builder->run->processes.items[run_last_process(forest->builder->run)];
     for (size_t i = 0; i < forest->count; i++) {
         if (times[i].parent != RUN_NONE && is_muted(&times[times[i].parent]))
             times[i].parent = times[times[i].parent].parent;
     }
     for (size_t i = 0; i < forest->count; i++) {
-        if (is_muted(&times[i]))
-            times[i].parent = RUN_NONE;
+        if (!is_muted(&times[i]))
+            continue;
+        if (times[i].parent != RUN_NONE) {
+            times[times[i].parent].seen_ticks += times[i].seen_ticks;
+            times[times[i].parent].sample_ticks += times[i].sample_ticks + times[i].probe_ticks;
+        }
+        times[i].parent = RUN_NONE;
+        process->upkeep += image_seconds(forest->image, times_probe_cost(&times[i], &forest->image->header.costs));
     }
 }
 
@@ -173,9 +180,9 @@ static bool read_forest(struct forest *forest)
         if (block->type == BLOCK_THREAD)
             read_stack(forest, block);
     }
-    bypass_muted(forest);
     struct witnesses witnesses = {.sighting = SPOOL_SIGHTING_MS / 1e3 / image_seconds(image, 1)};
     spool_time_samples(forest->builder, image, forest->times, &witnesses);
+    bypass_muted(forest);
     times_settle(forest->times, forest->count, &image->header.costs, witnesses);
     add_rows(forest);
     /* Several nodes have one path under recursion, or when a region is entered from two places in the code. */

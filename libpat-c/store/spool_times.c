@@ -10,13 +10,24 @@ static bool is_direct_recursion(const struct path_time *path)
     return path->scope == path->parent;
 }
 
+static double timed_calls(const struct path_time *path)
+{
+    return fmin((double)(path->node->timed + path->open_calls), (double)path->node->calls);
+}
+
+double times_probe_cost(const struct path_time *path, const struct spool_costs *costs)
+{
+    double timed = timed_calls(path), untimed = (double)path->node->calls - timed;
+    double sampled = fmin((double)path->node->sampled, timed);
+    return scaled((timed - sampled) * costs->timed + sampled * costs->sampled + untimed * costs->counted);
+}
+
 static void open_account(struct path_time *path, struct account *account, const struct spool_costs *costs)
 {
     const struct spool_node *node = path->node;
-    double calls = (double)node->calls, timed = fmin((double)(node->timed + path->open_calls), calls);
-    double untimed = calls - timed, sampled = fmin((double)node->sampled, timed);
-    account->probes = scaled((timed - sampled) * costs->timed + sampled * costs->sampled + untimed * costs->counted);
-    account->seen += (double)node->seen_ticks;
+    double timed = timed_calls(path), untimed = (double)node->calls - timed;
+    account->probes = times_probe_cost(path, costs);
+    account->seen += path->seen_ticks;
     account->computed += path->sample_ticks;
     if (is_direct_recursion(path))
         return;

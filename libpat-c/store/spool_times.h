@@ -13,6 +13,7 @@ struct path_time {
     uint32_t region;        /* a number below the count of nodes, the same for all nodes of a region */
     uint64_t open_calls;    /* the timed calls that are still open, */
     double open_ticks;      /* and their time so far */
+    double seen_ticks;      /* for which the watcher found it innermost */
     double sample_ticks;    /* what the samples stand for that fell here, outside the probes, */
     double probe_ticks;     /* and in them */
     bool is_library_call;
@@ -27,6 +28,8 @@ struct witnesses {
     bool samples_are_whole;  /* they cover the run's processor time, so that a lack of them means something too */
 };
 
+/* What PATH's probes cost, by the calibration. */
+double times_probe_cost(const struct path_time *path, const struct spool_costs *costs);
 void times_settle(struct path_time *paths, size_t count, const struct spool_costs *costs, struct witnesses witnesses);
 
 #endif

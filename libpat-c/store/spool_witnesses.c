@@ -24,7 +24,8 @@ struct note {
     bool is_recursive;                /* a step of recursion leads from it, or back to it */
     double change;                    /* of its own time, not yet booked */
     uint32_t head;                    /* the nearest path, from this one upwards, that is not estimated */
-    double variance;                  /* of an estimated own time; in a head, the sum of those beneath it */
+    double variance, claims;          /* of a head: sums over the estimates beneath it */
+    double leftover;
 };
 
 struct hearing {
@@ -120,7 +121,7 @@ static struct own_time own_time_of(const struct hearing *hearing, size_t i)
     const struct note *note = &hearing->notes[i];
     double probes = SHARE_IN_REGION * hearing->accounts[i].probes + (1 - SHARE_IN_REGION) * note->callee_probes;
     return (struct own_time){hearing->accounts[i].gross - note->in_callees, path->sample_ticks,
-                             (double)path->node->seen_ticks - probes, (double)path->node->calls};
+                             path->seen_ticks - probes, (double)path->node->calls};
 }
 
 /* What both witnesses say together, as if it had been counted in steps of STEP. */
@@ -144,6 +145,8 @@ static double change_for_each_call(const struct hearing *hearing, struct own_tim
 {
     double timing = own.calls * scaled(hearing->costs->timed), counting = own.calls * scaled(hearing->costs->counted);
     double doubt = fmin(timing, fabs(own.booked) + counting) / 2;
+    /* A longer routine has more to overlap, up to what the processor runs ahead. */
+    doubt += fmin(ESTIMATE_TOLERANCE / 2 * fmax(own.booked, 0), 2 * timing);
     struct testimony said = testimony_on(hearing, own);
     double variance = doubt * doubt, of_testimony = said.step * fmax(fmax(own.booked, doubt), said.step);
     double change = (said.ticks - own.booked) * variance / (variance + of_testimony);
@@ -227,6 +230,14 @@ static void bound_estimate(struct account *account, double sighting, double peri
         account->gross = account->computed;
 }
 
+/* Of what the witnesses say beyond a path's estimate, the part that has the sign of LEFTOVER. */
+static double claim_on(const struct hearing *hearing, size_t i, double leftover)
+{
+    struct own_time own = own_time_of(hearing, i);
+    double beyond = testimony_on(hearing, own).ticks - own.booked;
+    return beyond * leftover > 0 ? beyond : 0;
+}
+
 static double variance_of_estimate(const struct hearing *hearing, struct own_time own)
 {
     double booked = fmax(own.booked, 0), step = testimony_on(hearing, own).step;
@@ -235,22 +246,22 @@ static double variance_of_estimate(const struct hearing *hearing, struct own_tim
     return of_timing * of_testimony / (of_timing + of_testimony);
 }
 
-/* What the path I has beyond its testimony, for each unit of the variances among which that is shared. */
-static double leftover_rate(const struct hearing *hearing, size_t i)
+/* What the head I has beyond its testimony, as far as that is likelier the estimates' fault than the witnesses'. */
+static double leftover_of(const struct hearing *hearing, size_t i)
 {
     const struct account *account = &hearing->accounts[i];
+    const struct note *note = &hearing->notes[i];
     bool was_watched = fabs(account->seen - account->gross) < doubt_of(account->gross, hearing->sighting);
-    if (is_anchor(&hearing->paths[i]) || hearing->notes[i].is_recursive || !was_watched)
+    if (is_anchor(&hearing->paths[i]) || note->is_recursive || !was_watched)
         return 0;
     struct own_time own = own_time_of(hearing, i);
     struct testimony said = testimony_on(hearing, own);
     double variance = said.step * fmax((own.booked + said.ticks) / 2, said.step);
-    return (own.booked - said.ticks) / (hearing->notes[i].variance + variance);
+    return (own.booked - said.ticks) * note->variance / (note->variance + variance);
 }
 
 /* A measured path gets what the estimates beneath it leave over, and so all their errors, and their waits for a
- * processor. That may be little to them and much to it. Where the witnesses disagree, the least sure figures give way.
- */
+ * processor. That may be little to them and much to it. It goes back to where the witnesses found it, or missed it. */
 static void share_leftovers(const struct hearing *hearing)
 {
     struct note *notes = hearing->notes;
@@ -259,12 +270,20 @@ static void share_leftovers(const struct hearing *hearing)
         if (!may_change(hearing, i))
             continue;
         notes[i].head = notes[hearing->paths[i].parent].head;
-        notes[i].variance = variance_of_estimate(hearing, own_time_of(hearing, i));
-        notes[notes[i].head].variance += notes[i].variance;
+        notes[notes[i].head].variance += variance_of_estimate(hearing, own_time_of(hearing, i));
     }
     for (size_t i = 0; i < hearing->count; i++) {
-        if (may_change(hearing, i))
-            notes[i].change = notes[i].variance * leftover_rate(hearing, notes[i].head);
+        if (!may_change(hearing, i)) {
+            notes[i].leftover = leftover_of(hearing, i);
+            continue;
+        }
+        notes[i].change = claim_on(hearing, i, notes[notes[i].head].leftover);
+        notes[notes[i].head].claims += notes[i].change;
+    }
+    for (size_t i = 0; i < hearing->count; i++) {
+        const struct note *head = &notes[notes[i].head];
+        if (fabs(head->claims) > fabs(head->leftover))
+            notes[i].change *= head->leftover / head->claims;
     }
     book_changes(hearing);
 }

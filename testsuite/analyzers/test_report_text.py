@@ -36,8 +36,16 @@ def test_the_overhead_in_all_adds_upkeep_and_collection_to_the_probes(work):
     run = small_run().thread(overhead=2.5).process(0, elapsed=12.5, upkeep=0.5)
     run.collection = 1.5
     run.write(work.path / "exprof.prx")
-    line = "Overhead  about 32.1% in all, with 500 ms to start and sample, and 1.50 s to write the result"
+    line = "Overhead  about 32.1% in all, with 500 ms of upkeep and 1.50 s to write the result"
     assert line in work.run("pat_report").stdout.splitlines()  # 4.5 s of 14
+
+
+def test_the_thread_with_the_costliest_probes_sets_the_overhead(work):
+    run = small_run(upkeep=0.4).thread(overhead=1.9)
+    for thread in 1, 2, 3:
+        run.add("MAIN/SOLVE", 1, 5.0, thread=thread)
+    run.write(work.path / "exprof.prx")
+    assert "Overhead  about 20.0% in all, with 100 ms of upkeep" in work.run("pat_report").stdout.splitlines()
 
 
 @pytest.mark.parametrize("probes, flags, is_doubted", [(0.5, 1, True), (0.05, 1, False), (0.5, 0, False)])

@@ -247,3 +247,10 @@ def test_upkeep_and_the_wait_for_the_result_lie_within_the_run(work):
     work.run("pat_collect", *work.path.glob("exprof.spool.*"))
     upkeep, _, collection = costs()
     assert upkeep > 0 and collection == 0
+
+
+def test_the_probes_of_a_routine_that_is_left_out_count_as_upkeep(work):
+    work.run(work.build_c(TINY_AND_IO), env={"PAT_RT_FUNCTION_LIMITS": "tiny"})
+    assert "TINY" not in work.calls()
+    with h5py.File(work.path / "exprof.prx") as result:
+        assert result["processes/upkeep"][0] > 1000000 * result["processes/counted_cost"][0] > 0

@@ -87,9 +87,9 @@ TEST(an_estimate_stays_within_its_timed_parent)
 TEST(sightings_replace_an_estimate_only_beyond_doubt)
 {
     uint32_t top = add_main(10000000), callee = add(top, estimated());
-    nodes[callee].seen_ticks = 6 * SIGHTING;
+    paths[callee].seen_ticks = 6 * SIGHTING;
     expect_own(callee, 22000);
-    nodes[callee].seen_ticks = 100 * SIGHTING;
+    paths[callee].seen_ticks = 100 * SIGHTING;
     assert_false(paths[callee].flags & PROFILE_LONG_CALLS);
     expect_own(callee, 100 * SIGHTING - 4000);
     assert_true(paths[callee].flags & PROFILE_LONG_CALLS);
@@ -100,7 +100,7 @@ TEST(sightings_of_one_region_add_up_over_its_paths)
     uint32_t top = add_main(10000000), first = count;
     while (count < NODE_LIMIT) {
         uint32_t callee = add(top, estimated());
-        nodes[callee].seen_ticks = 6 * SIGHTING;
+        paths[callee].seen_ticks = 6 * SIGHTING;
         paths[callee].region = first;
     }
     expect_own(first, 6 * SIGHTING - 4000);
@@ -120,9 +120,9 @@ TEST(an_estimate_is_no_more_than_the_watcher_saw)
 {
     uint32_t top = add_main(10000000), callee = add(top, estimated());
     nodes[callee].guessed_ticks += 100 * SIGHTING;
-    nodes[callee].seen_ticks = 80 * SIGHTING;
+    paths[callee].seen_ticks = 80 * SIGHTING;
     expect_own(callee, 100 * SIGHTING + 22000);
-    nodes[callee].seen_ticks = 10 * SIGHTING;
+    paths[callee].seen_ticks = 10 * SIGHTING;
     expect_own(callee, 10 * SIGHTING - 4000);
 }
 
@@ -203,8 +203,8 @@ static uint32_t add_watched_run(double estimate, double in_caller)
 {
     uint32_t top = add_main(100000000), callee = add(top, (struct spool_node){.calls = 1000000});
     nodes[callee].typical = (int32_t)((estimate / 1e6 + 10) * SPOOL_COST_SCALE);
-    nodes[top].seen_ticks = (uint64_t)(in_caller + 0.7 * 5e6);
-    nodes[callee].seen_ticks = 100000000 - nodes[top].seen_ticks;
+    paths[top].seen_ticks = in_caller + 0.7 * 5e6;
+    paths[callee].seen_ticks = 100000000 - paths[top].seen_ticks;
     return top;
 }
 
@@ -230,14 +230,36 @@ TEST(waits_for_a_processor_go_where_the_watcher_saw_them)
     expect_near(paths[top + 1].own, 92e6);
 }
 
+TEST(a_wait_goes_to_the_callee_in_which_it_was_seen)
+{
+    /* Calls of 10,000 ticks, whose estimates are good; the shorter routine also slept for 25 sightings. */
+    struct spool_node long_calls = {.calls = 900, .typical = 10010 * SPOOL_COST_SCALE};
+    uint32_t top = add_main(9750000 + 950 * 5), most = add(top, long_calls);
+    long_calls.calls = 50;
+    uint32_t sleeper = add(top, long_calls);
+    paths[most].seen_ticks = 900 * SIGHTING;
+    paths[sleeper].seen_ticks = 75 * SIGHTING;
+    times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, false});
+    assert_float_equal(paths[sleeper].own, 75 * SIGHTING, 5 * SIGHTING);
+    assert_float_equal(paths[most].own, 900 * SIGHTING, SIGHTING);
+}
+
+TEST(time_that_was_seen_nowhere_stays_with_the_caller)
+{
+    uint32_t top = add_watched_run(85e6, 3e6);
+    paths[top + 1].seen_ticks -= 7e6;
+    times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, false});
+    expect_near(paths[top].own, 10e6);
+}
+
 TEST(a_cycle_takes_nothing_from_the_estimates_beside_it)
 {
     /* A calls B and a tiny routine. B calls A, and so on, so B's calls add up to far more than the run. */
     uint32_t a = add_watched_run(5e7, 2e7), tiny = a + 1, b = add(a, timed(10, 300000000));
     uint32_t again = add(b, timed(10, 275000000));
     paths[again].scope = a;
-    nodes[b].seen_ticks = 25000000;
-    nodes[tiny].seen_ticks -= nodes[b].seen_ticks;
+    paths[b].seen_ticks = 25000000;
+    paths[tiny].seen_ticks -= paths[b].seen_ticks;
     times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, false});
     expect_near(paths[tiny].own, 5e7);
     expect_near(paths[a].own, 2e7);
@@ -260,6 +282,8 @@ int main(void)
         cmocka_unit_test(a_few_samples_leave_estimate_and_cost_alone),
         cmocka_unit_test(a_caller_keeps_what_was_seen_of_it_whether_estimates_are_high_or_low),
         cmocka_unit_test(waits_for_a_processor_go_where_the_watcher_saw_them),
+        cmocka_unit_test(a_wait_goes_to_the_callee_in_which_it_was_seen),
+        cmocka_unit_test(time_that_was_seen_nowhere_stays_with_the_caller),
         cmocka_unit_test(a_cycle_takes_nothing_from_the_estimates_beside_it),
         cmocka_unit_test(a_cycle_counts_each_tick_once),
         cmocka_unit_test(an_open_call_counts_up_to_the_end),
