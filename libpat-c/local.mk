@@ -2,7 +2,9 @@ include_HEADERS += libpat-c/include/expm.h libpat-c/include/pat_api.h libpat-c/i
 
 lib_LTLIBRARIES += libpat-c/libpat.la
 libpat_c_libpat_la_CPPFLAGS = $(AM_CPPFLAGS)
-libpat_c_libpat_la_CFLAGS = $(AM_CFLAGS) -pthread
+# Where a wrapper begins in its cache line changes its cost by some percent, and would change with every edit.
+ALIGNED_CFLAGS = -falign-functions=64
+libpat_c_libpat_la_CFLAGS = $(AM_CFLAGS) $(ALIGNED_CFLAGS) -pthread
 # Its handlers and its thread outlive any dlclose(), and signal handlers must not wait for the dynamic loader.
 libpat_c_libpat_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,-z,now
 libpat_c_libpat_la_LDFLAGS += -Wl,--version-script=$(srcdir)/libpat-c/libpat.map

@@ -44,7 +44,7 @@ libpat-c/mpi/wrappers.c: libpat-c/mpi/generate/generate$(EXEEXT) libpat-c/mpi/ro
 # It is linked with no MPI, so that it can never bring a second one into a program.
 lib_LTLIBRARIES += libpat-c/mpi/libpatmpi.la
 libpat_c_mpi_libpatmpi_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-libpat_c_mpi_libpatmpi_la_CFLAGS = $(AM_CFLAGS) -pthread -fno-plt
+libpat_c_mpi_libpatmpi_la_CFLAGS = $(AM_CFLAGS) $(ALIGNED_CFLAGS) -pthread -fno-plt
 EXTRA_libpat_c_mpi_libpatmpi_la_DEPENDENCIES = libpat-c/libpat.la
 libpat_c_mpi_libpatmpi_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,libpat-c/.libs/libpat.so \
 	-Wl,-rpath,'$$ORIGIN'
