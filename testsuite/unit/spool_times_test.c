@@ -181,7 +181,7 @@ TEST(samples_see_all_that_timing_adds_to_a_call)
 
 TEST(many_samples_correct_an_estimate_by_some_ticks_a_call)
 {
-    const double found[] = {8000, 12000, 0}, wanted[] = {8e7, 12e7, 55e6};
+    const double found[] = {8000, 12000, 0}, wanted[] = {8e7, 12e7, 4e7};
     for (size_t i = 0; i < 3; i++) {
         uint32_t top = add_main(200000000), callee = add_sampled_callee(top, 350, found[i]);
         times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, true});
@@ -190,11 +190,11 @@ TEST(many_samples_correct_an_estimate_by_some_ticks_a_call)
     }
 }
 
-TEST(a_few_samples_leave_estimate_and_cost_alone)
+TEST(a_few_samples_hardly_move_estimate_and_cost)
 {
     uint32_t top = add_main(200000000), callee = add_sampled_callee(top, 0, 0);
     times_settle(paths, count, &costs, (struct witnesses){SIGHTING, 1e8, true});
-    expect_near(paths[callee].own, 1e8);
+    expect_near(paths[callee].own, 0.96e8); /* its variance is a 25th of theirs */
     expect_near(paths[top].overhead, 5e6);
 }
 
@@ -279,7 +279,7 @@ int main(void)
         cmocka_unit_test(samples_in_the_probes_say_what_they_cost),
         cmocka_unit_test(samples_see_all_that_timing_adds_to_a_call),
         cmocka_unit_test(many_samples_correct_an_estimate_by_some_ticks_a_call),
-        cmocka_unit_test(a_few_samples_leave_estimate_and_cost_alone),
+        cmocka_unit_test(a_few_samples_hardly_move_estimate_and_cost),
         cmocka_unit_test(a_caller_keeps_what_was_seen_of_it_whether_estimates_are_high_or_low),
         cmocka_unit_test(waits_for_a_processor_go_where_the_watcher_saw_them),
         cmocka_unit_test(a_wait_goes_to_the_callee_in_which_it_was_seen),
