@@ -17,6 +17,9 @@ def test_fortran_io(work):
         end
     """
     program = work.build(work.write("io.f90", source).name)
-    assert work.run("valgrind", "-q", "--read-inline-info=no", program).stderr == ""
+    done = work.run("valgrind", "-q", "--read-inline-info=no", program, status=None)
+    if "unhandled dwarf2 abbrev" in done.stderr:
+        pytest.skip("this valgrind cannot read the compiler's debug information; build PAT with -gdwarf-4")
+    assert (done.returncode, done.stderr) == (0, "")
     rows = io_rows(work)
     assert (rows["MAIN/WRITE", "data"], rows["MAIN/READ", "data"]) == ((1, 0, 10), (1, 0, 4))

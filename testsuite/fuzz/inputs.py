@@ -6,7 +6,7 @@ import shutil
 import struct
 import sys
 
-from support.workspace import TESTSUITE
+from support.workspace import PREFIX, TESTSUITE
 
 sys.path.insert(0, str(TESTSUITE / "generated"))
 
@@ -87,7 +87,8 @@ class Seeds:
         work.run("./varied", env=kept_as(0, **TRACE, PAT_RT_FUNCTION_LIMITS="odd"))
         work.run("./varied", "killed", env=kept_as(1, **TRACE), status=-9)
         counted = kept_as(2, PAT_RT_HWPC="perf::PAGE-FAULTS,perf::TASK-CLOCK")  # where the system allows it
-        work.run("pat_run", "-g", "heap,io", "-T", "traced", "./varied", env=counted, may_skip=False)
+        patched = ("-T", "traced") if any(PREFIX.glob("lib*/**/libpatpatch.so*")) else ()
+        work.run("pat_run", "-g", "heap,io", *patched, "./varied", env=counted, may_skip=False)
         if self.mpi:
             flags = "-DBINDING=2", "-fallow-argument-mismatch", "-ffree-line-length-none", "-w"
             self.mpi.run(work, 3, self.mpi.build(work, TESTSUITE / "mpi/traffic.F90", *flags), env=kept_as(3, **TRACE))

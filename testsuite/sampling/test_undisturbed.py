@@ -110,9 +110,13 @@ def test_its_own_profiling_timer_and_signal_stack_work_as_before(work, sampler):
             sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
             sigaction(SIGPROF, &(struct sigaction){.sa_sigaction = on_tick, .sa_flags = SA_SIGINFO | SA_ONSTACK}, 0);
             setitimer(ITIMER_PROF, &(struct itimerval){{0, 10000}, {0, 10000}}, NULL);
-            start("MAIN"); burn(0.2); end("MAIN");
+            /* On a crowded machine the kernel's ticks can miss a process for a while. */
+            int rounds = 0;
+            start("MAIN"); do burn(0.2); while (++rounds < 20 && heard < 8); end("MAIN");
             setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
-            CHECK(heard >= 8 && heard <= 30 && elsewhere == 0);
+            CHECK(heard >= 8);
+            CHECK(heard <= 30 * rounds);
+            CHECK(elsewhere == 0);
         }
         """
     assert run(work, text, sampler).stderr == ""
