@@ -128,7 +128,7 @@ def test_stripped_programs_and_separate_debug_information(work):
 def test_a_rebuilt_program_gives_no_wrong_names(work, build_id):
     flags = ["-g", f"-Wl,--build-id={build_id}"]
     work.run(work.build_c(BUSY, *flags), env={**FAST, "PAT_RT_COLLECT": "0"})
-    work.build_c(BUSY.replace("burn", "impostor").replace("0.06", "0.07"), *flags)
+    work.build_c(BUSY.replace("burn(", "impostor(").replace("0.06", "0.07"), *flags)
     work.run("pat_collect", *work.spools())
     assert {s.function for s in samples(work) if s.object.endswith("measured")} == {""}
     assert "gone or rebuilt" in work.run("xtool", "-p").stdout
@@ -138,7 +138,7 @@ def test_xtool_finds_moved_sources_and_refuses_changed_ones(work):
     def histogram(*options):
         return work.run("xtool", "-p", "-i", *options, stdin="burn\n").stdout.split("xtool> ")[1]
 
-    text, source = "i < 30000", work.path / "measured.c"
+    text, source = "BURN(seconds)", work.path / "measured.c"
     program = work.build_c(BUSY, "-g")
     work.run(program, env=FAST)
     assert text in histogram()

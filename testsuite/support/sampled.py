@@ -6,18 +6,13 @@ import h5py
 
 NONE = 2**32 - 1
 
-# burn() uses so much of the thread's processor time, nearly all of it in its own loop, and returns what it really used.
+# burn() is BURN as a function, and returns what it really used.
 BURN = """
-    static inline double processor_time(void) {
-        struct timespec time;
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-        return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-    }
+    #include "burn.h"
     __attribute__((noinline)) static double burn(double seconds) {
-        double before = processor_time(), used;
-        while ((used = processor_time() - before) < seconds)
-            for (volatile int i = 0; i < 30000; i++) continue;
-        return used;
+        double before = processor_time();
+        BURN(seconds);
+        return processor_time() - before;
     }
 """
 

@@ -1,13 +1,13 @@
 """Programs that are built without PAT."""
 
 import textwrap
+from pathlib import Path
 
 HEADERS = "dlfcn errno fcntl pthread signal stdio stdlib string sys/mman time unistd".split()
 
-BURN = """
-static double now(void) {
-    struct timespec t; clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); return t.tv_sec + t.tv_nsec / 1e9; }
-#define BURN(seconds) for (double end = now() + seconds; now() < end;) for (volatile int n = 0; n < 100000; n++)
+PRELUDE = f"""
+#include "{Path(__file__).with_name("burn.h")}"
+#define now processor_time
 #define KEPT __attribute__((noipa))
 """
 
@@ -15,7 +15,7 @@ static double now(void) {
 def plain_c(work, text, *flags, program="plain", compiler=("gcc",)):
     """The text may use BURN(seconds), and KEPT for a function that is to stay one."""
     includes = "".join(f"#include <{name}.h>\n" for name in HEADERS)
-    source = work.write(f"{program}.c", includes + BURN + textwrap.dedent(text))
+    source = work.write(f"{program}.c", includes + PRELUDE + textwrap.dedent(text))
     work.run(*compiler, "-O2", "-fno-optimize-sibling-calls", "-w", "-D_GNU_SOURCE", source, "-o", program, *flags)
     return f"./{program}"
 
