@@ -10,7 +10,10 @@
 %locations
 %param {struct parser *parser}
 %expect 0
-%initial-action { @$ = (struct extent){0, UINT32_MAX}; }
+%initial-action {
+    @$ = (struct extent){0, UINT32_MAX};
+    (void)yynerrs; /* newer compilers warn that Bison only ever raises it */
+}
 
 %code requires {
 #include "fadapt/parse/parser.h"
