@@ -1,5 +1,6 @@
 #include "analyzers/cmd/description.h"
 #include "analyzers/cmd/open_run.h"
+#include "analyzers/repository/columns.h"
 #include "analyzers/repository/listings.h"
 #include "analyzers/repository/shelving.h"
 #include "analyzers/text/print.h"
@@ -19,6 +20,7 @@ enum {
     OPTION_REMOVE,
 
     OPTION_FORMAT,
+    OPTION_DATA,
     OPTION_APPLICATION,
     OPTION_VERSION,
     OPTION_EXPERIMENT,
@@ -45,6 +47,8 @@ static const struct option_spec options[] = {
     {OPTION_HISTORY, "--history", OPTION_VALUE, "REGION", "show a region's calls and times in each of those runs"},
     {OPTION_TREE, "--tree", OPTION_VALUE, "RUN", "show the call tree of the run with this number"},
     {OPTION_REMOVE, "--remove", OPTION_VALUE, "RUN", "take that run out of the repository"},
+    {OPTION_DATA, "-d", OPTION_VALUE, "DATA",
+     "what --history and --tree show: calls, time, incl_time, bytes, io, counters, or a counter or rate by name"},
     {OPTION_FORMAT, "-f", OPTION_VALUE, "text|csv", "the format; text by default"},
     {OPTION_DATABASE, "-db", OPTION_VALUE, "NAME", "the file (default: $PAT_DB, or pat.db); on a server, the database"},
     {OPTION_HOST, "-host", OPTION_VALUE, "HOST", "use the PostgreSQL server there"},
@@ -52,6 +56,8 @@ static const struct option_spec options[] = {
     {OPTION_USER, "-user", OPTION_VALUE, "NAME", "who connects to it"},
     {OPTION_PASSWORD, "-pass", OPTION_VALUE, "WORD", "the password; PGPASSWORD and ~/.pgpass are safer"},
 };
+
+static const struct option_values values[] = {{"DATA", columns_list_words, true}};
 
 static const struct command_spec command = {
     .name = "pat_db",
@@ -62,13 +68,15 @@ static const struct command_spec command = {
                    "first needed, or a database on a PostgreSQL server.\n\n" CHOOSING_THE_RUN,
     .options = options,
     .option_count = COUNT_OF(options),
+    .values = values,
+    .value_count = COUNT_OF(values),
 };
 
 struct request {
     int task;
     const char *region, *description;
     long long run;
-    bool as_csv;
+    struct listing_style style;
     struct shelf shelf;
     struct database_address address;
     ARRAY(const char *) files;
@@ -105,9 +113,14 @@ static void take_option(struct request *request, int option, const struct option
     long long port = 0;
     switch (option) {
     case OPTION_FORMAT:
-        request->as_csv = strcasecmp(parser->value, "csv") == 0;
-        if (!request->as_csv && strcasecmp(parser->value, "text") != 0)
+        request->style.as_csv = strcasecmp(parser->value, "csv") == 0;
+        if (!request->style.as_csv && strcasecmp(parser->value, "text") != 0)
             die_usage("-f takes text or csv, not '%s'", parser->value);
+        break;
+    case OPTION_DATA:
+        request->style.data = parser->value;
+        if (parser->value[strspn(parser->value, DATA_SEPARATORS)] == '\0')
+            die_usage("-d takes a list such as time,counters");
         break;
     case OPTION_APPLICATION:
         request->shelf.application = shelf_name(parser);
@@ -155,6 +168,8 @@ static void read_request(struct request *request, char *const *words)
     if (request->task != OPTION_STORE && request->files.count > 0)
         die_usage("'%s' would be stored, which cannot go with --list, --history, --tree or --remove",
                   request->files.items[0]);
+    if (request->style.data != NULL && request->task != OPTION_HISTORY && request->task != OPTION_TREE)
+        die_usage("-d goes with --history or --tree");
     if (request->files.count == 0)
         ARRAY_PUSH(request->files, NULL);
     struct database_address *address = &request->address;
@@ -212,11 +227,11 @@ static bool carry_out(const struct request *request)
     if (task == OPTION_STORE)
         return store(database, request);
     if (task == OPTION_LIST)
-        list_runs(database, request->shelf, request->as_csv);
+        list_runs(database, request->shelf, request->style.as_csv);
     else if (task == OPTION_HISTORY)
-        list_history(database, request->shelf, request->region, request->as_csv);
+        list_history(database, request->shelf, request->region, &request->style);
     else if (task == OPTION_TREE)
-        list_tree(database, request->run, request->as_csv);
+        list_tree(database, request->run, &request->style);
     else
         unshelve_run(database, request->run);
     return database_close(database);

@@ -82,6 +82,14 @@ bool model_needs_samples(const struct model *model, const char *word)
         "sampling was off or not allowed; run again without PAT_RT_SAMPLER, and heed the program's warnings");
 }
 
+bool model_has_bytes(const struct model *model, enum datum_source source)
+{
+    if (source == FROM_MESSAGES)
+        return !used_mpi(model) || model->run.messages.count > 0 || has_profiler(model, PROFILER_COMMUNICATION);
+    return model->run.io.count > 0 ||
+           (run_fact_value(&model->run, "io") == NULL && has_profiler(model, PROFILER_COMMUNICATION));
+}
+
 /* A serial run's 0 bytes are a true figure, so a script gets its table. */
 static bool check_messages(const struct model *model, const char *word)
 {
@@ -89,18 +97,18 @@ static bool check_messages(const struct model *model, const char *word)
         report_note("%s has no messages for '%s': the program did not use MPI; to record them, build it with `pat_fc "
                     "mpif90` and start it with mpiexec",
                     model->path, word);
-    else if (model->run.messages.count == 0 && !has_profiler(model, PROFILER_COMMUNICATION))
+    else if (!model_has_bytes(model, FROM_MESSAGES))
         return report_missing(model, word, NO_COMMUNICATION);
     return true;
 }
 
 static bool check_io(const struct model *model, const char *word)
 {
-    if (model->run.io.count > 0)
+    if (model_has_bytes(model, FROM_IO))
         return true;
     if (run_fact_value(&model->run, "io") != NULL)
         return report_missing(model, word, "I/O was left alone; run again without PAT_RT_IO=0");
-    return has_profiler(model, PROFILER_COMMUNICATION) || report_missing(model, word, NO_COMMUNICATION);
+    return report_missing(model, word, NO_COMMUNICATION);
 }
 
 static bool check_key(const struct model *model, const struct key *key)

@@ -10,6 +10,9 @@
  * word that is no datum after all ends the command. */
 bool query_bind(struct query *query, const struct datum *sort, const struct model *model);
 
+/* For FROM_MESSAGES and FROM_IO: false if the run did not look, so that 0 bytes would be no true figure. */
+bool model_has_bytes(const struct model *model, enum datum_source source);
+
 /* False, with an error that names WORD as what needs them, if the run was not sampled. */
 bool model_needs_samples(const struct model *model, const char *word);
 

@@ -41,15 +41,44 @@ bool catalogue_require(struct database *database, int64_t run)
 bool catalogue_tree(struct database *database, int64_t run, struct answer *paths)
 {
     return seal_holds(database, run, SEALED_REGIONS) && seal_holds(database, run, SEALED_PATHS) &&
-           database_ask(database,
-                        "SELECT r.label, p.calls, p.time, p.incl_time, p.estimated, p.depth FROM pat_path p "
-                        "JOIN pat_region r ON r.run = p.run AND r.id = p.region WHERE p.run = $1 ORDER BY p.id",
-                        VALUES(SQL_INTEGER(run)), paths);
+           database_ask(
+               database,
+               "SELECT r.label, p.calls, p.time, p.incl_time, p.estimated, p.bytes, p.io, p.depth FROM pat_path p "
+               "JOIN pat_region r ON r.run = p.run AND r.id = p.region WHERE p.run = $1 ORDER BY p.id",
+               VALUES(SQL_INTEGER(run)), paths);
 }
 
 bool catalogue_region(struct database *database, int64_t run, int64_t region, struct answer *figures)
 {
-    return database_ask(database,
-                        "SELECT label, calls, time, incl_time, estimated FROM pat_region WHERE run = $1 AND id = $2",
-                        VALUES(SQL_INTEGER(run), SQL_INTEGER(region)), figures);
+    return database_ask(
+        database,
+        "SELECT label, calls, time, incl_time, estimated, bytes, io FROM pat_region WHERE run = $1 AND id = $2",
+        VALUES(SQL_INTEGER(run), SQL_INTEGER(region)), figures);
+}
+
+bool catalogue_counters(struct database *database, int64_t run, struct answer *counters)
+{
+    return seal_holds(database, run, SEALED_COUNTERS) &&
+           database_ask(database, "SELECT name, derived FROM pat_counter WHERE run = $1 ORDER BY id",
+                        VALUES(SQL_INTEGER(run)), counters);
+}
+
+bool catalogue_counts(struct database *database, int64_t run, int64_t region, int64_t counter, struct answer *counts)
+{
+#define COUNTS_OF(place)                                                                                               \
+    "SELECT n.value, n.estimated, c.unit FROM pat_" place " p "                                                        \
+    "LEFT JOIN pat_" place "_count n ON n.run = p.run AND n." place " = p.id AND n.counter = $2 "                      \
+    "LEFT JOIN pat_counter c ON c.run = p.run AND c.id = $2 WHERE p.run = $1 "
+    if (region == WHOLE_TREE)
+        return database_ask(database, COUNTS_OF("path") "ORDER BY p.id", VALUES(SQL_INTEGER(run), SQL_INTEGER(counter)),
+                            counts);
+    return database_ask(database, COUNTS_OF("region") "AND p.id = $3",
+                        VALUES(SQL_INTEGER(run), SQL_INTEGER(counter), SQL_INTEGER(region)), counts);
+}
+
+bool catalogue_losses(struct database *database, int64_t run, struct answer *losses)
+{
+    return seal_holds(database, run, SEALED_LOSSES) &&
+           database_ask(database, "SELECT cause, count FROM pat_loss WHERE run = $1 ORDER BY id",
+                        VALUES(SQL_INTEGER(run)), losses);
 }

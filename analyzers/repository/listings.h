@@ -4,8 +4,14 @@
 
 #include "analyzers/repository/schema.h"
 
+struct listing_style {
+    bool as_csv;
+    const char *data; /* the list of -d, or NULL */
+};
+
 void list_runs(struct database *database, struct shelf filter, bool as_csv);
-void list_history(struct database *database, struct shelf filter, const char *region, bool as_csv);
-void list_tree(struct database *database, int64_t run, bool as_csv);
+void list_history(struct database *database, struct shelf filter, const char *region,
+                  const struct listing_style *style);
+void list_tree(struct database *database, int64_t run, const struct listing_style *style);
 
 #endif

@@ -4,7 +4,9 @@ analyzers_pat_db_LDADD = analyzers/libanalyzers.la $(SQLITE_LIBS) $(LIBPQ_LIBS)
 analyzers_pat_db_SOURCES = \
 	analyzers/cmd/pat_db.c \
 	analyzers/repository/catalogue.c analyzers/repository/catalogue.h \
+	analyzers/repository/columns.c analyzers/repository/columns.h \
 	analyzers/repository/database.c analyzers/repository/database.h \
+	analyzers/repository/details.c analyzers/repository/details.h \
 	analyzers/repository/driver.h \
 	analyzers/repository/figures.c analyzers/repository/figures.h \
 	analyzers/repository/history.c analyzers/repository/history.h \

@@ -20,14 +20,39 @@ static const char *const version_1[] = {
     "CREATE TABLE pat_region (run BIGINT NOT NULL, id BIGINT NOT NULL, label TEXT NOT NULL, name TEXT NOT NULL, "
     "module TEXT NOT NULL, host TEXT NOT NULL, file TEXT NOT NULL, line_start BIGINT NOT NULL, "
     "line_stop BIGINT NOT NULL, kind BIGINT NOT NULL, calls BIGINT, time DOUBLE PRECISION NOT NULL, "
-    "incl_time DOUBLE PRECISION NOT NULL, estimated BIGINT NOT NULL, PRIMARY KEY (run, id))",
+    "incl_time DOUBLE PRECISION NOT NULL, estimated BIGINT NOT NULL, bytes BIGINT, io BIGINT, PRIMARY KEY (run, id))",
     "CREATE TABLE pat_path (run BIGINT NOT NULL, id BIGINT NOT NULL, parent BIGINT, depth BIGINT NOT NULL, "
     "region BIGINT NOT NULL, calls BIGINT, time DOUBLE PRECISION NOT NULL, incl_time DOUBLE PRECISION NOT NULL, "
-    "estimated BIGINT NOT NULL, PRIMARY KEY (run, id))",
+    "estimated BIGINT NOT NULL, bytes BIGINT, io BIGINT, PRIMARY KEY (run, id))",
     "CREATE TABLE pat_profile (run BIGINT NOT NULL, pe BIGINT NOT NULL, thread BIGINT NOT NULL, path BIGINT NOT NULL, "
     "calls BIGINT, time DOUBLE PRECISION NOT NULL, incl_time DOUBLE PRECISION NOT NULL, estimated BIGINT NOT NULL, "
     "bytes BIGINT, io BIGINT)",
     "CREATE INDEX pat_profile_run ON pat_profile (run)",
+    "CREATE TABLE pat_counter (run BIGINT NOT NULL, id BIGINT NOT NULL, name TEXT NOT NULL, unit TEXT NOT NULL, "
+    "derived BIGINT NOT NULL, PRIMARY KEY (run, id))",
+    "CREATE TABLE pat_region_count (run BIGINT NOT NULL, region BIGINT NOT NULL, counter BIGINT NOT NULL, "
+    "value DOUBLE PRECISION NOT NULL, estimated BIGINT NOT NULL, PRIMARY KEY (run, region, counter))",
+    "CREATE TABLE pat_path_count (run BIGINT NOT NULL, path BIGINT NOT NULL, counter BIGINT NOT NULL, "
+    "value DOUBLE PRECISION NOT NULL, estimated BIGINT NOT NULL, PRIMARY KEY (run, path, counter))",
+    "CREATE TABLE pat_profile_count (run BIGINT NOT NULL, pe BIGINT NOT NULL, thread BIGINT NOT NULL, "
+    "path BIGINT NOT NULL, counter BIGINT NOT NULL, value DOUBLE PRECISION NOT NULL, estimated BIGINT NOT NULL)",
+    "CREATE INDEX pat_profile_count_run ON pat_profile_count (run)",
+    "CREATE TABLE pat_process (run BIGINT NOT NULL, pe BIGINT NOT NULL, world_size BIGINT NOT NULL, "
+    "host TEXT NOT NULL, program TEXT NOT NULL, elapsed DOUBLE PRECISION NOT NULL, "
+    "user_time DOUBLE PRECISION NOT NULL, system_time DOUBLE PRECISION NOT NULL, ending BIGINT NOT NULL, "
+    "ending_code BIGINT NOT NULL)",
+    "CREATE INDEX pat_process_run ON pat_process (run)",
+    "CREATE TABLE pat_fact (run BIGINT NOT NULL, pe BIGINT, name TEXT NOT NULL, value TEXT NOT NULL)",
+    "CREATE INDEX pat_fact_run ON pat_fact (run)",
+    "CREATE TABLE pat_loss (run BIGINT NOT NULL, id BIGINT NOT NULL, pe BIGINT, cause TEXT NOT NULL, "
+    "count BIGINT NOT NULL, PRIMARY KEY (run, id))",
+    "CREATE TABLE pat_toggle (run BIGINT NOT NULL, pe BIGINT NOT NULL, thread BIGINT NOT NULL, label TEXT NOT NULL, "
+    "calls BIGINT NOT NULL, time DOUBLE PRECISION NOT NULL, shortest DOUBLE PRECISION NOT NULL, "
+    "longest DOUBLE PRECISION NOT NULL)",
+    "CREATE INDEX pat_toggle_run ON pat_toggle (run)",
+    "CREATE TABLE pat_line (run BIGINT NOT NULL, label TEXT NOT NULL, file TEXT NOT NULL, line BIGINT NOT NULL, "
+    "samples BIGINT NOT NULL)",
+    "CREATE INDEX pat_line_run ON pat_line (run)",
     "CREATE TABLE pat_seal (run BIGINT NOT NULL, part TEXT NOT NULL, digest BIGINT NOT NULL, PRIMARY KEY (run, part))",
     "CREATE VIEW pat_filed AS SELECT a.name AS application, v.name AS version, e.name AS experiment_name, r.* "
     "FROM pat_run r JOIN pat_experiment e ON e.id = r.experiment JOIN pat_version v ON v.id = e.version "

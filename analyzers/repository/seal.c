@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The columns of seconds come first. */
+/* The columns of real numbers come first. */
 static const struct {
     const char *table, *rows;
     size_t real_columns;
@@ -13,12 +13,21 @@ static const struct {
     [SEALED_RUN] = {"pat_run", "SELECT elapsed, started, ranks, threads, complete FROM pat_run WHERE id = $1", 1},
     [SEALED_REGIONS] = {"pat_region",
                         "SELECT time, incl_time, id, label, name, module, host, file, line_start, line_stop, kind, "
-                        "calls, estimated FROM pat_region WHERE run = $1 ORDER BY id",
+                        "calls, estimated, bytes, io FROM pat_region WHERE run = $1 ORDER BY id",
                         2},
     [SEALED_PATHS] = {"pat_path",
-                      "SELECT time, incl_time, id, parent, depth, region, calls, estimated FROM pat_path "
+                      "SELECT time, incl_time, id, parent, depth, region, calls, estimated, bytes, io FROM pat_path "
                       "WHERE run = $1 ORDER BY id",
                       2},
+    [SEALED_COUNTERS] = {"pat_counter", "SELECT id, name, unit, derived FROM pat_counter WHERE run = $1 ORDER BY id",
+                         0},
+    [SEALED_REGION_COUNTS] =
+        {"pat_region_count",
+         "SELECT value, region, counter, estimated FROM pat_region_count WHERE run = $1 ORDER BY region, counter", 1},
+    [SEALED_PATH_COUNTS] =
+        {"pat_path_count",
+         "SELECT value, path, counter, estimated FROM pat_path_count WHERE run = $1 ORDER BY path, counter", 1},
+    [SEALED_LOSSES] = {"pat_loss", "SELECT cause, count FROM pat_loss WHERE run = $1 ORDER BY id", 0},
 };
 
 /* Of the values, not of the way in which a store spells them. Above 0. */

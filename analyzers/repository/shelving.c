@@ -1,6 +1,7 @@
 #include "analyzers/repository/shelving.h"
 
 #include "analyzers/repository/catalogue.h"
+#include "analyzers/repository/details.h"
 #include "analyzers/repository/figures.h"
 #include "analyzers/repository/seal.h"
 #include "rif/base/hash.h"
@@ -70,6 +71,7 @@ int64_t shelve_run(struct database *database, const struct model *model, struct 
     if (*is_new && database_is_sound(database)) {
         id = add_run(database, model, experiment_for(database, shelf), print);
         store_figures(database, model, id);
+        store_details(database, model, id);
         seal_run(database, id);
     }
     free(print);
@@ -78,16 +80,20 @@ int64_t shelve_run(struct database *database, const struct model *model, struct 
 
 void unshelve_run(struct database *database, int64_t run)
 {
-    static const char *const of_run[] = {"DELETE FROM pat_profile WHERE run = $1",
-                                         "DELETE FROM pat_path WHERE run = $1", "DELETE FROM pat_region WHERE run = $1",
-                                         "DELETE FROM pat_seal WHERE run = $1", "DELETE FROM pat_run WHERE id = $1"};
+    static const char *const of_run[] = {"region",     "path",          "profile", "counter", "region_count",
+                                         "path_count", "profile_count", "process", "fact",    "loss",
+                                         "toggle",     "line",          "seal"};
     static const char *const left_empty[] = {
         "DELETE FROM pat_experiment WHERE id NOT IN (SELECT experiment FROM pat_run)",
         "DELETE FROM pat_version WHERE id NOT IN (SELECT version FROM pat_experiment)",
         "DELETE FROM pat_application WHERE id NOT IN (SELECT application FROM pat_version)"};
     catalogue_require(database, run);
-    for (size_t i = 0; i < COUNT_OF(of_run); i++)
-        database_ask(database, of_run[i], VALUES(SQL_INTEGER(run)), NULL);
+    for (size_t i = 0; i < COUNT_OF(of_run); i++) {
+        char *sql = xasprintf("DELETE FROM pat_%s WHERE run = $1", of_run[i]);
+        database_ask(database, sql, VALUES(SQL_INTEGER(run)), NULL);
+        free(sql);
+    }
+    database_ask(database, "DELETE FROM pat_run WHERE id = $1", VALUES(SQL_INTEGER(run)), NULL);
     for (size_t i = 0; i < COUNT_OF(left_empty); i++)
         database_ask(database, left_empty[i], NO_VALUES, NULL);
 }

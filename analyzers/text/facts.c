@@ -39,8 +39,8 @@ void warn_if_incomplete(const struct model *model)
     free(path);
 }
 
-/* Print the losses, summed by cause, on OUT; or as warnings if that is NULL. */
-static void tell_losses(FILE *out, const struct run *run)
+/* Print the losses, summed by cause, on OUT; or, if that is NULL, as warnings that call the run NAME. */
+static void tell_losses(FILE *out, const struct run *run, const char *name)
 {
     struct intern causes = {0};
     uint64_t *counts = xcalloc(run->losses.count, sizeof *counts);
@@ -51,11 +51,16 @@ static void tell_losses(FILE *out, const struct run *run)
         if (out != NULL)
             PRINT_FACT(out, i == 0 ? "Lost" : "", "%s (%s)", cause, counted(counts[i], "time").text);
         else
-            report_warning("in this run, %s (%s)", cause, counted(counts[i], "time").text);
+            report_warning("in %s, %s (%s)", name, cause, counted(counts[i], "time").text);
         free(cause);
     }
     free(counts);
     intern_free(&causes);
+}
+
+void warn_of_losses_in(const struct run *run, const char *name)
+{
+    tell_losses(NULL, run, name);
 }
 
 void warn_of_losses(const struct model *model)
@@ -65,7 +70,7 @@ void warn_of_losses(const struct model *model)
     if (missing > 0)
         report_warning("in this run, %s left no data: %s", counted(missing, "rank").text, text_string(&ranks));
     text_free(&ranks);
-    tell_losses(NULL, &model->run);
+    warn_of_losses_in(&model->run, "this run");
 }
 
 static void print_open_path(FILE *out, const struct model *model, const struct folding *folding,
@@ -257,7 +262,7 @@ void print_scope_facts(FILE *out, const struct model *model, struct scope scope,
     if (!sis_is_from_logs(&model->run))
         print_circumstances(out, model, scope);
     print_counter_facts(out, model);
-    tell_losses(out, &model->run);
+    tell_losses(out, &model->run, "");
 }
 
 void print_facts(FILE *out, const struct model *model, bool names_data)

@@ -21,5 +21,7 @@ void print_no_regions(FILE *out, const struct model *model);
 /* Warnings on standard error; none for a complete run, or one without losses. */
 void warn_if_incomplete(const struct model *model);
 void warn_of_losses(const struct model *model);
+/* The same for RUN's table of losses alone. NAME is what to call the run. */
+void warn_of_losses_in(const struct run *run, const char *name);
 
 #endif

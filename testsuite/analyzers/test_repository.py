@@ -11,9 +11,9 @@ from contextlib import closing
 
 import pytest
 
-from support.optional import needs
+from support.optional import built_with, needs
 from support.postgres import PASSWORD, running_server
-from support.results import START, Result, small_run, text_rows
+from support.results import NONE, START, Result, small_run, text_rows
 
 
 class Repository:
@@ -160,6 +160,91 @@ def test_runs_are_filed_and_chosen(db):
         assert "has no run 3" in db.run(option, "3", status=1).stderr
 
 
+def by_path(rows):
+    return {row.pop("calltree"): {name: text and float(text) for name, text in row.items()} for row in rows}
+
+
+def test_stored_counters_are_those_of_pat_report(db):
+    program = db.work.build_c(
+        """
+        int main(void)
+        {
+            start("ALL"); start("TOUCH");
+            for (volatile char *memory = malloc(1 << 20), *at = memory; at < memory + (1 << 20); at += 4096)
+                *at = 1;
+            end("TOUCH"); end("ALL");
+        }
+        """
+    )
+    events = {"PAT_RT_HWPC": "perf::PAGE-FAULTS,perf::TASK-CLOCK"} if built_with("PAPI") else {}
+    db.work.run(program, env={"PAT_RT_RUSAGE": "1", **events})
+    db.run()
+    stored = by_path(db.rows("--tree", "1", "-d", "calls,counters"))
+    assert stored == by_path(db.work.report("calltree", "calls,counters")) and stored["ALL/TOUCH"]["minor_faults"] > 0
+
+
+def counted_run(day, operations):
+    run = Result(**on_day(day)).add("MAIN").add("MAIN/DOT", 1, 1.0).add("MAIN/SOLVE").add("MAIN/SOLVE/DOT", 1, 0.5)
+    run.add("MAIN/DOT", 1, 0.5, pe=1).count("MAIN/DOT", "PAPI_FP_OPS", operations, pe=1)
+    return run.count("MAIN/DOT", "PAPI_FP_OPS", 3e6).count("MAIN/SOLVE/DOT", "PAPI_FP_OPS", 1e6)
+
+
+def test_counters_are_followed_through_runs(db):
+    db.store(small_run())
+    assert "PAT_RT_HWPC" in db.run("--tree", "1", "-d", "counters", status=1).stderr
+    db.store(counted_run(1, 1e6))
+    later = counted_run(2, 4e6).count("MAIN/DOT", "user_time", 0.25, unit="s")
+    later.row("facts", process=NONE, name="counter estimated", value="PAPI_FP_OPS")
+    db.store(later)
+    rows = db.rows("--history", "DOT", "-d", "counters,MFLOPS, fp_ops")
+    assert [list(row.values())[8:-1] for row in rows] == [
+        ["", "", "", ""],
+        ["5000000", "", "2.5", "5000000"],
+        ["8000000", "0.250000000", "4", "8000000"],
+    ]
+    assert list(rows[0])[8:] == ["PAPI_FP_OPS", "user_time", "MFLOPS", "fp_ops", "state"]
+    text = db.run("--history", "DOT", "-d", "fp_ops").stdout
+    assert [row[-2] for row in text_rows(text) if "DOT" in row] == ["-", "5000000", "~8000000"] and "took turns" in text
+    assert "-d counters" in db.run("--tree", "2").stdout and "counters" not in db.run("--tree", "1").stdout
+    assert "io, PAPI_FP_OPS, flops, mflops" in db.run("--tree", "2", "-d", "user_time", status=1).stderr
+    by_rank = db.sql("SELECT pe, sum(value) FROM pat_profile_count WHERE run = 2 GROUP BY pe ORDER BY pe")
+    assert [(pe, float(value)) for pe, value in by_rank] == [("0", 4e6), ("1", 1e6)]
+    for table, question in ("pat_region_count", "--history DOT"), ("pat_path_count", "--tree 2"):
+        db.sql(f"UPDATE {table} SET value = value + 1 WHERE run = 2")
+        assert f"edited in {table}" in db.run(*question.split(), "-d", "counters", status=1).stderr
+
+
+def test_bytes_that_were_not_recorded_are_unknown(db):
+    db.store(small_run(profilers=3).message("MAIN/MPI_Send", 2, 50, 0.1, partner=0).io("MAIN/WRITE", 3, 7, 0.1, "out"))
+    db.store(small_run(profilers=1, world_size=1, **on_day(1)))
+    first, second = (by_path(db.rows("--tree", run, "-d", "bytes,io")) for run in (1, 2))
+    assert (first["MAIN/MPI_Send"], first["MAIN/WRITE"]) == (dict(bytes=100, io=0), dict(bytes=0, io=21))
+    assert second["MAIN"] == dict(bytes="", io="")
+    assert [row["io"] for row in db.rows("--history", "WRITE", "-d", "io")] == ["21"]
+
+
+def test_the_rest_of_a_run_is_stored_and_removed_with_it(db):
+    run = counted_run(0, 1).process(1, host="far", ending=2, ending_code=15).toggle("step", [1.0, 3.0], pe=1)
+    run.sample("MAIN/DOT", 5, line=12).sample("MAIN/DOT", 2, line=12, pe=1).sample("MAIN/DOT", 3, function="exp")
+    run.row("facts", process=NONE, name="OMP_NUM_THREADS", value="4")
+    run.losses += [dict(process=process, cause="the disk was full", count=2) for process in (0, 1)]
+    db.store(run)
+    assert db.sql("SELECT host, ending, ending_code FROM pat_process WHERE pe = 1") == [["far", "2", "15"]]
+    assert db.sql("SELECT pe, name, value FROM pat_fact") == [["", "OMP_NUM_THREADS", "4"]]
+    (toggle,) = db.sql("SELECT pe, calls, time, shortest, longest FROM pat_toggle WHERE label = 'step'")
+    assert [float(cell) for cell in toggle] == [1, 2, 4, 1, 3]
+    lines = db.sql("SELECT label, line, samples FROM pat_line ORDER BY line")
+    assert lines == [["exp", "0", "3"], ["DOT", "12", "7"]]
+    for question in "--tree 1", "--history DOT":
+        assert db.run(*question.split()).stderr == "pat_db: warning: in run 1, the disk was full (4 times)\n"
+    tables = "SELECT tablename FROM pg_tables" if db.server else "SELECT name FROM sqlite_master WHERE type = 'table'"
+    names = [name for name, in db.sql(tables) if name.startswith("pat_") and name != "pat_schema"]
+    sizes = "SELECT " + ", ".join(f"(SELECT count(*) FROM {name})" for name in names)
+    assert "0" not in db.sql(sizes)[0]
+    db.run("--remove", "1")
+    assert set(db.sql(sizes)[0]) == {"0"}
+
+
 def test_a_run_is_stored_once(db):
     db.work.run(db.work.build_c('int main(void) { start("ALL"); end("ALL"); }'), env={"PAT_RT_COLLECT": "0"})
     (spool,) = db.work.spools()
@@ -248,7 +333,8 @@ def test_a_full_disk_leaves_the_file_as_it_was(work, is_new):
         large.add(f"MAIN/PART{number}", 1, 1.0)
     large.write(work.path / "large.prx")
     before = {path: path.read_bytes() for path in work.path.iterdir()}
-    done = db.run("large.prx", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (150000, 150000)))
+    room = len(before.get(work.path / "pat.db", b"")) + 80000
+    done = db.run("large.prx", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert "pat.db: " in done.stderr and "nothing was changed" in done.stderr and done.stdout == ""
     assert {path: path.read_bytes() for path in work.path.iterdir()} == before
 
@@ -296,7 +382,17 @@ def test_a_server_that_is_lost_midway_keeps_nothing(work, server):
 
 
 @pytest.mark.parametrize(
-    "words", ["--list --tree 1", "--tree x", "--list a.prx", "-f xml", "-port 0", "-app " + "x" * 501]
+    "words",
+    [
+        "--list --tree 1",
+        "--tree x",
+        "--list a.prx",
+        "-f xml",
+        "-port 0",
+        "--list -d time",
+        "--tree 1 -d ,",
+        "-app " + "x" * 501,
+    ],
 )
 def test_bad_usage(work, words):
     work.run("pat_db", *words.split(), status=2)
