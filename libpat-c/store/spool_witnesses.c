@@ -13,8 +13,9 @@
 /* The calibration weighs as much as so many samples, and no number of them raises the cost beyond this factor. */
 #define CALIBRATION_IN_SAMPLES 4.0
 #define MOST_COST_FACTOR 3.0
-/* Of a probe, the part that runs while its region is already, or still, the innermost. */
+/* Of a probe, the part that runs while its region is already, or still, the innermost: usually, and at most. */
 #define SHARE_IN_REGION 0.3
+#define MOST_SHARE_IN_REGION 0.5
 /* If the watcher saw so much more than the samples did, the thread slept or waited there. */
 #define WAITING_DEVIATIONS 2.0
 
@@ -58,11 +59,12 @@ static bool saw_whole_run(const struct hearing *hearing)
 
 /* Among a program's own instructions a probe may cost much less than in the calibration's loop, since it runs while
  * they wait, or much more, since it finds the caches cold. The wrappers of library calls are no part of this. */
-static void weigh_probes(const struct path_time *paths, struct account *accounts, size_t count,
-                         const struct spool_costs *costs, double period)
+static void weigh_probes(const struct hearing *hearing)
 {
-    double calibrated = 0, calls = 0, found = 0, prior = CALIBRATION_IN_SAMPLES * period;
-    for (size_t i = 0; i < count; i++) {
+    const struct path_time *paths = hearing->paths;
+    struct account *accounts = hearing->accounts;
+    double calibrated = 0, calls = 0, found = 0, prior = CALIBRATION_IN_SAMPLES * hearing->period;
+    for (size_t i = 0; i < hearing->count; i++) {
         if (paths[i].is_library_call || is_anchor(&paths[i]))
             continue;
         calibrated += accounts[i].probes;
@@ -71,10 +73,10 @@ static void weigh_probes(const struct path_time *paths, struct account *accounts
     }
     if (calibrated <= 0)
         return;
-    double in_callers = SHARE_IN_CALLER * fmin(calls * scaled(costs->counted), calibrated);
+    double in_callers = SHARE_IN_CALLER * fmin(calls * scaled(hearing->costs->counted), calibrated);
     double expected = calibrated - in_callers;
     double factor = fmin((in_callers + expected * (prior + found) / (prior + expected)) / calibrated, MOST_COST_FACTOR);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < hearing->count; i++)
         accounts[i].probes *= paths[i].is_library_call ? 1 : factor;
 }
 
@@ -141,18 +143,24 @@ static struct testimony testimony_on(const struct hearing *hearing, struct own_t
     return (struct testimony){step * (own.sampled / period + own.seen / sighting), step};
 }
 
-static double change_for_each_call(const struct hearing *hearing, struct own_time own)
+/* By how much timing a few of the calls may have missed their own time. */
+static double doubt_of_timing(const struct hearing *hearing, struct own_time own)
 {
     double timing = own.calls * scaled(hearing->costs->timed), counting = own.calls * scaled(hearing->costs->counted);
     double doubt = fmin(timing, fabs(own.booked) + counting) / 2;
     /* A longer routine has more to overlap, up to what the processor runs ahead. */
-    doubt += fmin(ESTIMATE_TOLERANCE / 2 * fmax(own.booked, 0), 2 * timing);
+    return doubt + fmin(ESTIMATE_TOLERANCE / 2 * fmax(own.booked, 0), 2 * timing);
+}
+
+static double change_for_each_call(const struct hearing *hearing, struct own_time own)
+{
+    double doubt = doubt_of_timing(hearing, own);
     struct testimony said = testimony_on(hearing, own);
     double variance = doubt * doubt, of_testimony = said.step * fmax(fmax(own.booked, doubt), said.step);
     double change = (said.ticks - own.booked) * variance / (variance + of_testimony);
     /* A larger difference has another cause, such as time in the kernel or rare long calls. */
     double most = SIGHTING_DEVIATIONS * doubt;
-    return own.calls > 0 ? fmax(-most, fmin(change, most)) / own.calls : 0;
+    return fmax(-most, fmin(change, most)) / own.calls;
 }
 
 /* All paths of a region are off by the same time for each call. */
@@ -167,13 +175,16 @@ static void refine_estimates(const struct hearing *hearing)
         *sum = (struct own_time){sum->booked + own.booked, sum->sampled + own.sampled, sum->seen + own.seen,
                                  sum->calls + own.calls};
     }
+    double *for_each_call = xcalloc(hearing->count, sizeof *for_each_call);
+    for (size_t region = 0; region < hearing->count; region++)
+        for_each_call[region] = of_region[region].calls > 0 ? change_for_each_call(hearing, of_region[region]) : 0;
     for (size_t i = 0; i < hearing->count; i++) {
         const struct path_time *path = &hearing->paths[i];
         if (may_change(hearing, i))
-            hearing->notes[i].change =
-                change_for_each_call(hearing, of_region[path->region]) * (double)path->node->calls;
+            hearing->notes[i].change = for_each_call[path->region] * (double)path->node->calls;
     }
     book_changes(hearing);
+    free(for_each_call);
     free(of_region);
 }
 
@@ -184,21 +195,30 @@ struct evidence {
     double surplus; /* the same, summed only where it is positive */
 };
 
+/* The least that the watcher saw of the calls themselves. */
+static double seen_without_probes(const struct account *account)
+{
+    return account->seen - MOST_SHARE_IN_REGION * account->probes;
+}
+
 static struct evidence evidence_of(const struct account *account)
 {
-    /* Up to half of a probe runs while its region is already, or still, the innermost. */
-    double missed = account->seen - account->gross - account->probes / 2;
+    double missed = seen_without_probes(account) - account->gross;
     return (struct evidence){account->gross + account->probes, account->probes, missed, fmax(missed, 0)};
 }
 
 static bool is_beyond_doubt(struct evidence evidence, double sighting)
 {
-    return evidence.missed - evidence.probes / 2 > doubt_of(evidence.expected, sighting);
+    return evidence.missed - (1 - MOST_SHARE_IN_REGION) * evidence.probes > doubt_of(evidence.expected, sighting);
 }
 
 /* Long calls that are spread over many paths or threads show only in their region's sum. */
-static void mend_estimates(struct path_time *paths, struct account *accounts, size_t count, double sighting)
+static void mend_estimates(const struct hearing *hearing)
 {
+    struct path_time *paths = hearing->paths;
+    struct account *accounts = hearing->accounts;
+    size_t count = hearing->count;
+    double sighting = hearing->sighting;
     struct evidence *of_region = xcalloc(count, sizeof *of_region);
     for (size_t i = 0; i < count; i++) {
         if (!(paths[i].flags & PROFILE_ESTIMATED))
@@ -225,7 +245,7 @@ static void mend_estimates(struct path_time *paths, struct account *accounts, si
 static void bound_estimate(struct account *account, double sighting, double period)
 {
     if (account->seen > 0 && account->gross - account->seen > doubt_of(account->gross, sighting))
-        account->gross = fmax(account->seen - account->probes / 2, 0);
+        account->gross = fmax(seen_without_probes(account), 0);
     if (account->computed - fmax(account->gross, 0) > doubt_of(account->gross, period))
         account->gross = account->computed;
 }
@@ -238,6 +258,7 @@ static double claim_on(const struct hearing *hearing, size_t i, double leftover)
     return beyond * leftover > 0 ? beyond : 0;
 }
 
+/* Wider than doubt_of_timing(), since the calls that were not timed may also have waited, however long each is. */
 static double variance_of_estimate(const struct hearing *hearing, struct own_time own)
 {
     double booked = fmax(own.booked, 0), step = testimony_on(hearing, own).step;
@@ -252,7 +273,7 @@ static double leftover_of(const struct hearing *hearing, size_t i)
     const struct account *account = &hearing->accounts[i];
     const struct note *note = &hearing->notes[i];
     bool was_watched = fabs(account->seen - account->gross) < doubt_of(account->gross, hearing->sighting);
-    if (is_anchor(&hearing->paths[i]) || note->is_recursive || !was_watched)
+    if (note->variance == 0 || is_anchor(&hearing->paths[i]) || note->is_recursive || !was_watched)
         return 0;
     struct own_time own = own_time_of(hearing, i);
     struct testimony said = testimony_on(hearing, own);
@@ -299,7 +320,7 @@ void witnesses_hear(struct path_time *paths, struct account *accounts, size_t co
                               .period = witnesses.period,
                               .samples_are_whole = witnesses.samples_are_whole};
     if (hearing.samples_are_whole)
-        weigh_probes(paths, accounts, count, costs, hearing.period);
+        weigh_probes(&hearing);
     bool has_estimates = false;
     for (size_t i = 0; i < count; i++)
         has_estimates |= (paths[i].flags & PROFILE_ESTIMATED) != 0;
@@ -309,7 +330,7 @@ void witnesses_hear(struct path_time *paths, struct account *accounts, size_t co
     hearing.sightings_are_whole = saw_whole_run(&hearing);
     if (hearing.samples_are_whole || hearing.sightings_are_whole)
         refine_estimates(&hearing);
-    mend_estimates(paths, accounts, count, hearing.sighting);
+    mend_estimates(&hearing);
     for (size_t i = 0; i < count; i++) {
         if (paths[i].flags & PROFILE_ESTIMATED)
             bound_estimate(&accounts[i], hearing.sighting, hearing.period);
