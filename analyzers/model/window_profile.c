@@ -48,16 +48,20 @@ static double length_of(const struct model *model)
     return length;
 }
 
+static struct window window_in(double length, struct moment from, struct moment to)
+{
+    return (struct window){time_of(from, length), to.is_given ? time_of(to, length) : INT64_MAX};
+}
+
 struct window window_of(const struct model *model, struct moment from, struct moment to)
 {
-    double length = length_of(model);
-    return (struct window){time_of(from, length), to.is_given ? time_of(to, length) : INT64_MAX};
+    return window_in(length_of(model), from, to);
 }
 
 bool window_between(const struct model *model, struct moment from, struct moment to, struct window *window)
 {
     double length = length_of(model);
-    *window = window_of(model, from, to);
+    *window = window_in(length, from, to);
     if ((double)window->from / 1e9 >= length && window->from > 0)
         return report_error("%s ended after %.6f s; choose an earlier --from", model->path, length);
     return window->from < window->to || report_error("the window is empty; --from must come before --to");
