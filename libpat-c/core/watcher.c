@@ -16,7 +16,7 @@
 enum {
     MEAN_NAP = SPOOL_SIGHTING_MS * 1000000,
     NAPS_IN_A_DOZE = 5,
-    FIRST_NAPS = 10 /* that are no doze: the first may start the sampling, and a run that short is soon over */
+    FIRST_NAPS = 10 /* that are no doze, so that a short run which is killed is dated closely too */
 };
 
 static void watch(void);

@@ -26,6 +26,7 @@
 
 enum {
     MILLISECOND = 1000000,
+    FIRST_NAP = 10 * MILLISECOND, /* the main thread's perf event waits so long, which spares a shorter run its cost */
     LONGEST_NAP = 500 * MILLISECOND,
     NAP_IN_PERIODS = 50,
     FIRST_ROOM = 60, /* samples */
@@ -221,17 +222,17 @@ void sampler_end_thread(void)
     tasks_leave();
 }
 
-static uint64_t nap_length(void)
+static uint64_t nap_length(uint64_t longest)
 {
     uint64_t length = NAP_IN_PERIODS * LOAD(record->period);
-    return length < LONGEST_NAP ? length : LONGEST_NAP;
+    return length < longest ? length : longest;
 }
 
 /* All that needs a descriptor is done here, where it cannot take a number from the program. */
 static void tend(void)
 {
     tasks_take_charge();
-    while (own_thread_nap(&keeper, nap_length())) {
+    for (uint64_t longest = FIRST_NAP; own_thread_nap(&keeper, nap_length(longest)); longest = LONGEST_NAP) {
         size_t threads = tasks_tend();
         if (!LOAD(sampling))
             continue;
