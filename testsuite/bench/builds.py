@@ -107,7 +107,6 @@ def make_in_lapack(name: str, way: Way, parts: list[str], folders: list[str], sh
         shutil.copy(trial.source / "make.inc.example", trial.folder / "make.inc")
         settings = [f"FC={' '.join(trial.fc())}", f"FFLAGS=-O2 {flags}", f"FFLAGS_NOOPT=-O0 {flags}"]
         settings.append(f"LDFLAGS={' '.join(first_objects(trial, way, shift))}")
-        (trial.folder / "TESTING/LIN/xlintstd").unlink(missing_ok=True)
         for folder in folders:
             trial.make(*settings, "double", cwd=folder)
         return trial.folder
@@ -117,11 +116,20 @@ def blas_library(way: Way) -> Path:
     return make_in_lapack("blas", way, ["BLAS/SRC"], ["BLAS/SRC"], SHIFTS[0]) / "librefblas.a"
 
 
-def lapack(way: Way, shift: int = SHIFTS[0]) -> Path:
-    """xlintstd, with the reference BLAS and LAPACK's own flags. Its input, dtest.in, is in the folder above its own."""
-    parts, folders = ["BLAS/SRC", "SRC", "INSTALL", "TESTING"], ["BLAS/SRC", "SRC", "TESTING/MATGEN", "TESTING/LIN"]
-    program = make_in_lapack("lapack", way, parts, folders, shift) / "TESTING/LIN/xlintstd"
+def lapack_tester(path: Path, way: Way, shift: int) -> Path:
+    """With the reference BLAS and LAPACK's own flags. Its inputs are in the folder above its own."""
+    parts, folders = ["BLAS/SRC", "SRC", "INSTALL", "TESTING"], ["BLAS/SRC", "SRC", "TESTING/MATGEN", str(path.parent)]
+    (BUILDS / f"lapack-{way.name}" / path).unlink(missing_ok=True)
+    program = make_in_lapack("lapack", way, parts, folders, shift) / path
     return program.replace(f"{program}-{shift}")
+
+
+def lapack(way: Way, shift: int = SHIFTS[0]) -> Path:
+    return lapack_tester(Path("TESTING/LIN/xlintstd"), way, shift)
+
+
+def eigenproblems(way: Way, shift: int = SHIFTS[0]) -> Path:
+    return lapack_tester(Path("TESTING/EIG/xeigtstd"), way, shift)
 
 
 def mumps_libraries(way: Way) -> Path:

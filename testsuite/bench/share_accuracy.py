@@ -51,7 +51,8 @@ def by_perf(command: Command, known: set[str]) -> Counter[str]:
 
 def bench(workload: workloads.Workload, folder: Path, rounds: int) -> None:
     # LAPACK has one routine in a file, so there is nothing to inline.
-    ways = (builds.PLAIN, builds.PAT) if workload.name == "lapack" else (builds.PLAIN_NO_INLINE, builds.PAT_NO_INLINE)
+    is_lapack = workload.build in (builds.lapack, builds.eigenproblems)
+    ways = (builds.PLAIN, builds.PAT) if is_lapack else (builds.PLAIN_NO_INLINE, builds.PAT_NO_INLINE)
     pairs = list(zip(*(workload.commands(way, folder) for way in ways)))
     ours: Counter[str] = Counter()
     theirs: Counter[str] = Counter()

@@ -38,14 +38,20 @@ KERNELS = [
     Workload("walks", "kernels.f90, random walks", builds.kernels, 10, argument="walks"),
     Workload("table", "kernels.f90, lookups in a table of 64 MB", builds.kernels, 10, argument="table"),
 ]
+# Likewise. PAT's estimates have not been tuned on these, so they tell what to expect of another program.
+HELD_OUT = [
+    Workload(name, f"LAPACK's xeigtstd < {name}.in", builds.eigenproblems, 5, input=f"../{name}.in")
+    for name in ("svd", "dec")
+]
+EVERY = WORKLOADS + KERNELS + HELD_OUT
 
 
 def add_choice(parser: argparse.ArgumentParser) -> None:
-    names = [workload.name for workload in WORKLOADS + KERNELS]
+    names = [workload.name for workload in EVERY]
     parser.add_argument(
-        "--only", action="append", choices=names, help="run this one; only the first two take long to build"
+        "--only", action="append", choices=names, help="run this one; LAPACK and MUMPS take long to build"
     )
 
 
 def chosen(arguments: argparse.Namespace) -> list[Workload]:
-    return [each for each in WORKLOADS + KERNELS if each.name in arguments.only] if arguments.only else WORKLOADS
+    return [each for each in EVERY if each.name in arguments.only] if arguments.only else WORKLOADS
