@@ -13,6 +13,11 @@ def printed(done):
     return [float(word) for word in done.stdout.split()]
 
 
+def between(least, most):
+    """LEAST is what the program measured inside the probes, and MOST outside them; a delay may fall in between."""
+    return approx((least + most) / 2, abs=(most - least) / 2 + 0.01 * least + 1e-4)
+
+
 def user_times(work, datum):
     return {name: value for (group, name), value in work.figures("group,function", datum).items() if group == "user"}
 
@@ -29,61 +34,68 @@ def test_own_and_inclusive_time(work, clock):
     program = work.build_c(
         """
         int main(void) {
+            double began = now();
             start("MAIN");
             double outer = rest(0.2);
             start("INNER");
             double inner = rest(0.3);
             end("INNER");
             end("MAIN");
-            printf("%f %f", outer, inner);
+            printf("%f %f %f", outer, inner, now() - began);
         }
         """
     )
-    outer, inner = printed(work.run(program, env={"PAT_RT_CLOCK": clock}))
-    assert user_times(work, "time") == approx({"MAIN": outer, "INNER": inner}, rel=0.15)
-    assert user_times(work, "incl_time") == approx({"MAIN": outer + inner, "INNER": inner}, rel=0.15)
+    outer, inner, whole = printed(work.run(program, env={"PAT_RT_CLOCK": clock}))
+    of_inner = between(inner, whole - outer)
+    assert user_times(work, "time") == {"MAIN": between(outer, whole - inner), "INNER": of_inner}
+    assert user_times(work, "incl_time") == {"MAIN": between(outer + inner, whole), "INNER": of_inner}
 
 
 def test_inclusive_time_counts_each_moment_once_under_recursion(work):
     program = work.build_c(
         """
         int main(void) {
+            double began = now();
             start("A"); start("A"); start("A");
             double outside = rest(0.2);
             for (int i = 0; i < 4; i++) { start("B"); start("A"); start("C"); start("A"); }
             double inside = rest(0.3);
             for (int i = 0; i < 19; i++) end("");
-            printf("%f %f", outside, inside);
+            printf("%f %f %f", outside, inside, now() - began);
         }
         """
     )
-    outside, inside = printed(work.run(program))
-    assert user_times(work, "incl_time") == approx({"A": outside + inside, "B": inside, "C": inside}, rel=0.15)
-    assert user_times(work, "time") == approx({"A": outside + inside, "B": 0, "C": 0}, rel=0.15, abs=0.03)
+    outside, inside, whole = printed(work.run(program))
+    both, inner = between(outside + inside, whole), between(inside, whole - outside)
+    neither = between(0, whole - outside - inside)
+    assert user_times(work, "incl_time") == {"A": both, "B": inner, "C": inner}
+    assert user_times(work, "time") == {"A": both, "B": neither, "C": neither}
 
 
 TINY_AND_IO = """
     int main(void) {
         double before = now();
         start("MAIN");
+        double inside = -now();
         for (int i = 0; i < 1000000; i++) {
             visit("TINY");
             start("WRITER"); start_kind("WRITE", 5); end("WRITE"); end("WRITER");
         }
+        inside += now();
         end("MAIN");
-        printf("%f", now() - before);
+        printf("%f %f", inside, now() - before);
     }
     """
 
 
 def test_only_tiny_hot_paths_are_estimated_and_they_stay_within_their_parent(work):
-    (elapsed,) = printed(work.run(work.build_c(TINY_AND_IO)))
+    least, most = printed(work.run(work.build_c(TINY_AND_IO)))
     assert estimated_regions(work) == {"TINY"}
     assert work.calls()["TINY"] == 1000000
     with h5py.File(work.path / "exprof.prx") as result:
         overhead = result["threads/overhead"][0]
     assert overhead > 0
-    assert work.figures("function", "incl_time")["MAIN"] + overhead == approx(elapsed, rel=0.02, abs=0.02)
+    assert work.figures("function", "incl_time")["MAIN"] + overhead == between(least, most)
 
 
 def test_among_very_many_paths_the_tiniest_are_estimated_early(work):
@@ -122,7 +134,7 @@ def test_a_rare_long_call_of_a_tiny_routine_counts_once(work):
     program = work.build_c(
         """
         int main(void) {
-            double slept = 0;
+            double slept = 0, began = now();
             start("MAIN");
             for (int i = 0; i < 1000000; i++) {
                 start("MOSTLY_TINY");
@@ -130,31 +142,32 @@ def test_a_rare_long_call_of_a_tiny_routine_counts_once(work):
                 end("MOSTLY_TINY");
             }
             end("MAIN");
-            printf("%f", slept);
+            printf("%f %f", slept, now() - began);
         }
         """
     )
-    (slept,) = printed(work.run(program))
+    slept, whole = printed(work.run(program))
     assert estimated_regions(work) == {"MOSTLY_TINY"}
-    assert work.figures("function", "time")["MOSTLY_TINY"] == approx(slept, rel=0.15)
+    assert work.figures("function", "time")["MOSTLY_TINY"] == between(0.85 * slept, whole)
 
 
 def test_a_long_callee_of_a_tiny_routine_keeps_its_time(work):
     program = work.build_c(
         """
         int main(void) {
-            double slept = 0;
+            double slept = 0, began = now();
             for (int i = 0; i < 100000; i++) {
                 start("CHECK");
                 if (i % 20000 == 19999) { start("SAVE"); slept += rest(0.06); end("SAVE"); }
                 end("CHECK");
             }
-            printf("%f", slept);
+            printf("%f %f", slept, now() - began);
         }
         """
     )
-    (slept,) = printed(work.run(program))
-    assert user_times(work, "incl_time") == approx({"CHECK": slept, "SAVE": slept}, rel=0.2)
+    slept, whole = printed(work.run(program))
+    # Nothing above CHECK is measured, so only the watcher bounds its estimate.
+    assert user_times(work, "incl_time") == {"CHECK": between(slept, 1.2 * whole), "SAVE": between(slept, whole)}
 
 
 def test_toggles(work):
@@ -196,22 +209,24 @@ def test_a_toggle_gives_total_and_variance_for_each_thread(work):
             pthread_t other;
             eprof_toginit(&shared, "shared");
             eprof_toggle(&shared);
-            double first = rest(0.4);
+            double on = -now();
+            rest(0.1);
             pthread_create(&other, NULL, body, NULL);
-            double before = now();
             pthread_join(other, NULL);
-            first += now() - before;
+            on += now();
             eprof_toggle(&shared);
+            double off = rest(0.1);
             eprof_toggle(&shared);
-            printf("%f %f", first, rest(0.1));
+            printf("%f %f", on + rest(0.05), off);
         }
         """
     )
-    first, still_on = printed(work.run(program))
+    on, off = printed(work.run(program))
     with h5py.File(work.path / "exprof.prx") as result:
+        elapsed = result["processes/elapsed"][0]
         toggles = {name: list(column[:]) for name, column in result["toggles"].items()}
     assert (toggles["thread"], toggles["calls"], toggles["open"]) == ([0, 1], [2, 3], [1, 0])
-    assert toggles["total"][0] == approx(first + still_on, rel=0.15)
+    assert toggles["total"][0] == between(on, elapsed - off)
     assert toggles["squares"][0] == approx((toggles["most"][0] - toggles["least"][0]) ** 2 / 2)
 
 
