@@ -124,7 +124,7 @@ def test_a_routine_is_followed_into_a_run_that_has_only_samples(db):
     db.work.run(db.work.build("sim.f90", "-g"))
     db.run("-app", "sim")
     db.work.run("gfortran", "-g", "sim.f90", "-o", "plain", "-Wl,--no-as-needed", "-lpatf", "-lpat")
-    db.work.run("./plain")
+    db.work.run("./plain", env={"PAT_RT_RATE": "1000"})
     db.run("-app", "sim")
     assert [(row["run"], row["calls"]) for row in db.rows("--history", "solve")] == [("1", "1"), ("2", "")]
     text = db.run("--history", "grid::solve", env={"PGPASSWORD": PASSWORD, "COLUMNS": "100"}).stdout

@@ -41,7 +41,7 @@ def test_samples_share_out_the_counts(work, plain):
 
 
 def test_counts_in_libc_are_kept(work):
-    text = "char block[1 << 20]; int main(void) { while (now() < 0.2) memset(block, 1, sizeof block); }"
+    text = "char block[1 << 20]; int main(void) { REPEAT_FOR(0.2) memset(block, 1, sizeof block); }"
     work.run("pat_run", plain_c(work, text, "-fno-builtin"), env={"PAT_RT_HWPC": "task-clock"})
     assert sum(counts(work, "function", "task-clock").values()) > 0.1e9
 

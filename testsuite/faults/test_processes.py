@@ -177,6 +177,7 @@ def test_a_program_may_enter_a_user_namespace(work):
     program = work.build_c(
         """
         #include <sched.h>
+        #include "burn.h"
         int main(void)
         {
             visit("BEFORE");
@@ -186,9 +187,7 @@ def test_a_program_may_enter_a_user_namespace(work):
                 sprintf(name, "R%d", i);
                 visit(name);
             }
-            while (clock() < CLOCKS_PER_SEC / 10)
-                for (volatile int i = 0; i < 100000; i++)
-                    continue;
+            BURN(0.1);
             printf("%d %d", refused, cause);
         }
         """

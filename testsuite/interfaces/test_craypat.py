@@ -84,7 +84,8 @@ def test_stray_ends_close_nothing_and_cost_one_warning(work):
 def test_samples_have_a_switch_of_their_own(work):
     text = """
         #include <pat_api.h>
-        void spin(const char *name) { start(name); for (clock_t last = clock() + 100000; clock() < last;); end(name); }
+        #include "burn.h"
+        void spin(const char *name) { start(name); BURN(0.1); end(name); }
         int main(void) { PAT_sampling_state(0); spin("DARK"); PAT_sampling_state(1); spin("LIT"); }"""
     work.run(work.build_c(text))
     samples = {path: count for path, count in work.figures("calltree", "samples").items() if count}

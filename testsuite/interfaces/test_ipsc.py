@@ -338,13 +338,13 @@ def test_a_dump_is_not_charged_to_its_caller(work):
 
 def test_a_phase_has_its_own_wall_time_and_calculation(work):
     body = """
-        void burn(clock_t ticks) { for (clock_t last = clock() + ticks; clock() < last;); }
-        start("MAIN"); burn(150000);
+        start("MAIN"); BURN(0.15);
         double most = -now(); xprof_on(); cprof_on();
-        double least = -now(); burn(50000); least += now();
+        double least = -now(); BURN(0.05); least += now();
         xprof_off(); cprof_off(); printf("%f %f", least, most + now());
-        xprof_dmp("a.prx"); burn(150000); end("MAIN");"""
-    least, most = map(float, work.run(build(work, body), env={"EXPROF_SWITCHES": ""}).stdout.split())
+        xprof_dmp("a.prx"); BURN(0.15); end("MAIN");"""
+    program = build(work, body, '#include "burn.h"')
+    least, most = map(float, work.run(program, env={"EXPROF_SWITCHES": ""}).stdout.split())
     wall = json.loads(work.run("pat_report", "-f", "json", "a.prx").stdout)["runs"][0]["wall_time"]
     calculation = re.search(r"Calculation *: *(\S+)", work.run("ctool", "-p").stdout)[1]
     assert least * 0.98 <= wall <= most * 1.02 and least * 0.98 <= float(calculation) / 1000 <= most * 1.02

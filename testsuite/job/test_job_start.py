@@ -115,13 +115,12 @@ def test_a_dump_holds_all_ranks_that_measure(work, mpi):
 @pytest.mark.parametrize("own", ["PAT_RT_RATE=500000", "PAT_RT_SAMPLER=none"])
 def test_all_ranks_sample_and_trace_as_rank_0_does(work, mpi, own):
     text = r"""
+        #include "burn.h"
         int main(void)
         {
             MPI_Init(NULL, NULL);
             start("BUSY");
-            for (clock_t before = clock(); clock() - before < CLOCKS_PER_SEC / 5;)
-                for (volatile int i = 0; i < 100000; i++)
-                    ;
+            BURN(0.2);
             end("BUSY");
             MPI_Finalize();
         }

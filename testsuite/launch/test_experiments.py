@@ -129,7 +129,7 @@ def test_stacks_continue_the_path_of_an_instrumented_program(work):
 def test_stacks_are_safe_in_the_loader_and_the_allocator(work):
     text = """
         KEPT void *churn(void *unused) {
-            for (double end = now() + 0.3; now() < end;) {
+            REPEAT_FOR(0.3) {
                 dlclose(dlopen("libm.so.6", RTLD_NOW));
                 for (int i = 0; i < 100; i++) free(malloc(i * 999));
             }

@@ -96,7 +96,7 @@ def test_libraries_that_were_closed_again_and_shared_an_address(work):
             void *library = dlopen(path, RTLD_NOW);
             void (*routine)(void) = dlsym(library, name);
             start(name);
-            for (double until = processor_time() + 0.08; processor_time() < until;) routine();
+            REPEAT_FOR(0.08) routine();
             end(name);
             dlclose(library);
         }

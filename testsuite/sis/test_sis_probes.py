@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from support.sis import calls, logs
-from support.workspace import PREFIX
+from support.workspace import PREFIX, TESTSUITE
 
 # The program measures itself, so that no figure is checked against the load of the machine.
 PRELUDE = r"""
@@ -22,6 +22,7 @@ PRELUDE = r"""
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+#include "burn.h"
 static long micro(clockid_t clock)
 {
     struct timespec now;
@@ -30,8 +31,7 @@ static long micro(clockid_t clock)
 }
 static void work(long ms)
 {
-    for (long end = micro(CLOCK_THREAD_CPUTIME_ID) + 1000 * ms; micro(CLOCK_THREAD_CPUTIME_ID) < end;)
-        for (volatile int i = 0; i < 20000; i++) {}
+    BURN(ms / 1e3);
 }
 static void touch(long pages)
 {
@@ -50,7 +50,7 @@ INCLUDE, LIBRARIES = f"-I{PREFIX}/include", f"-L{PREFIX}/lib"
 
 def build(work, body, *flags, before=""):
     work.write("a.c", f"{PRELUDE}{before}\nint main(int argc, char **argv)\n{{{textwrap.dedent(body)}}}\n")
-    work.run("gcc", "-O1", "-D_GNU_SOURCE", *flags, "a.c", "-o", "a", "-lsisseq")
+    work.run("gcc", "-O1", "-D_GNU_SOURCE", f"-I{TESTSUITE}/support", *flags, "a.c", "-o", "a", "-lsisseq")
     return "./a"
 
 
@@ -98,7 +98,7 @@ def test_times_and_faults_of_nested_probes(work):
         (4, 1): (2, 1, 0),
         (5, 1): (99, 1, 0),
     }
-    assert (cpu(rows[31, 1]), cpu(rows[33, 31]), cpu(rows[4, 1])) == tuple(map(milliseconds, (61, 21, 0)))
+    assert (cpu(rows[31, 1]), cpu(rows[33, 31]), cpu(rows[4, 1])) == tuple(map(milliseconds, (60, 20, 0)))
     assert 50000 <= rows[4, 1].wtime < rows[1, 0].wtime - 60000 and rows[1, 0].wtime <= int(done.stdout)
     assert 500 <= rows[5, 1].minflt < 520 and rows[5, 1].minflt <= rows[1, 0].minflt and rows[31, 1].minflt < 20
     assert all(row.utime + row.stime <= row.wtime + 2 and row.nswap == 0 for row in rows.values())
@@ -113,7 +113,7 @@ def test_recursion_counts_each_moment_once(work):
     work.run(build(work, "sis_start(1, CR_P); down(19); self(19); sis_stop(1);", before=before))
     rows = only_log(work)
     assert calls(rows) == {(1, 0): 1, (2, 1): 1, (2, 2): 19, (3, 1): 1, (3, 3): 19}
-    assert [cpu(rows[key]) for key in ((1, 0), (2, 1), (3, 1), (3, 3))] == list(map(milliseconds, (143, 99, 41, 39)))
+    assert [cpu(rows[key]) for key in ((1, 0), (2, 1), (3, 1), (3, 3))] == list(map(milliseconds, (140, 97, 40, 38)))
 
 
 def test_probes_mix_with_other_regions_and_agree_with_the_report(work):
