@@ -13,6 +13,7 @@ rif_librif_la_SOURCES = \
 	rif/base/progress.c rif/base/progress.h \
 	rif/base/seconds.h \
 	rif/base/round.h \
+	rif/base/shortage.c rif/base/shortage.h \
 	rif/base/sibling.c rif/base/sibling.h \
 	rif/base/system.h \
 	rif/base/text.c rif/base/text.h \

@@ -6,6 +6,7 @@
 #include "analyzers/text/print.h"
 #include "rif/base/options.h"
 #include "rif/base/path.h"
+#include "rif/base/shortage.h"
 #include "rif/base/text.h"
 
 #include <inttypes.h>
@@ -200,7 +201,7 @@ static bool store(struct database *database, const struct request *request)
     size_t length = 0;
     FILE *stream = open_memstream(&news, &length);
     if (stream == NULL)
-        die("out of memory");
+        die_of_memory();
     for (size_t i = 0; i < request->files.count && database_is_sound(database); i++) {
         struct model model = {0};
         if (open_run(&model, NULL, request->files.items[i]) && describe_probes(&model, request->description))

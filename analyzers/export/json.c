@@ -1,6 +1,7 @@
 #include "analyzers/export/json.h"
 
 #include "analyzers/text/print.h"
+#include "rif/base/shortage.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -32,7 +33,7 @@ static void write_value(FILE *out, const char *before, json_t *value)
 {
     char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_PRESERVE_ORDER | JSON_REAL_PRECISION(DIGITS));
     if (text == NULL)
-        die("out of memory");
+        die_of_memory();
     fprintf(out, "%s%s", before, text);
     free(text);
     json_decref(value);

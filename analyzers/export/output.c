@@ -4,6 +4,7 @@
 #include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/path.h"
+#include "rif/base/shortage.h"
 #include "rif/base/system.h"
 
 #include <dirent.h>
@@ -52,6 +53,12 @@ static void discard_on_signal(int number)
     raise(number);
 }
 
+static void discard_at_crash(bool lacks_memory)
+{
+    (void)lacks_memory;
+    discard_unfinished();
+}
+
 static void guard(const char *temporary)
 {
     static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
@@ -61,6 +68,7 @@ static void guard(const char *temporary)
         return;
     is_set_up = true;
     atexit(discard_unfinished);
+    shortage_watch_with(discard_at_crash);
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files then fails the write, as a full disk does */
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         if (signal(endings[i], discard_on_signal) == SIG_IGN)

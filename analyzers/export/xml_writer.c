@@ -1,6 +1,7 @@
 #include "analyzers/export/xml_writer.h"
 
 #include "analyzers/text/print.h"
+#include "rif/base/shortage.h"
 
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ static int write_bytes(void *out, const char *bytes, int length)
 static void check(int outcome)
 {
     if (outcome < 0)
-        die("out of memory");
+        die_of_memory();
 }
 
 xmlTextWriter *xml_start(FILE *out, const char *root)

@@ -3,6 +3,7 @@
 #include "libpat-c/store/profiler_facts.h"
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/spool.h"
+#include "rif/base/file.h"
 #include "rif/base/message.h"
 #include "rif/base/path.h"
 #include "rif/base/system.h"
@@ -177,7 +178,7 @@ static void weigh(struct search *search, char *path)
 
 static void scan(struct search *search, const char *folder)
 {
-    DIR *listing = opendir(folder);
+    DIR *listing = folder_open(folder);
     if (listing == NULL)
         return;
     const char *separator = ends_with(folder, "/") ? "" : "/";

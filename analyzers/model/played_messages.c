@@ -1,7 +1,7 @@
 #include "analyzers/model/played_messages.h"
 
 #include "analyzers/model/order.h"
-#include "rif/base/message.h"
+#include "rif/base/shortage.h"
 
 #include <search.h>
 
@@ -70,7 +70,7 @@ static void post(struct played_messages *messages, const struct event *event, si
     struct posted_receive *posted = xcalloc(1, sizeof *posted);
     *posted = (struct posted_receive){.request = event->values[0], .path = event->path};
     if (tsearch(posted, &messages->posted, compare_requests) == NULL)
-        die("out of memory");
+        die_of_memory();
     claim_call(messages, depth, RUN_NONE, posted);
 }
 

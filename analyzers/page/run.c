@@ -3,8 +3,8 @@
 #include "analyzers/page/sections.h"
 #include "analyzers/page/slices.h"
 #include "analyzers/text/facts.h"
-#include "rif/base/message.h"
 #include "rif/base/path.h"
+#include "rif/base/shortage.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static void put_printed(struct section *section, const char *key, const struct p
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);
     if (stream == NULL)
-        die("out of memory");
+        die_of_memory();
     print(stream, page);
     fclose(stream);
     open_list(section, key);

@@ -3,7 +3,7 @@
 #include "analyzers/page/section.h"
 
 #include "analyzers/export/escape.h"
-#include "rif/base/message.h"
+#include "rif/base/shortage.h"
 
 #include <libdeflate.h>
 #include <math.h>
@@ -131,7 +131,7 @@ static void write_deflated(FILE *out, const struct text *bytes)
 {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
     if (compressor == NULL)
-        die("out of memory");
+        die_of_memory();
     size_t room = libdeflate_zlib_compress_bound(compressor, bytes->length);
     char *packed = xcalloc(room, 1);
     write_base64(out, packed, libdeflate_zlib_compress(compressor, bytes->bytes, bytes->length, packed, room));

@@ -1,6 +1,7 @@
 #include "libpat-c/store/h5.h"
 
 #include "rif/base/message.h"
+#include "rif/base/shortage.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -15,6 +16,8 @@ static herr_t note_failure(hid_t stack, void *unused)
 {
     (void)stack;
     (void)unused;
+    /* HDF5's state is in doubt from here on, and its failure must not pass for damage to the file. */
+    die_if_out_of_memory();
     if (first_errno == 0)
         first_errno = errno;
     return 0;
@@ -24,12 +27,13 @@ void h5_start(void)
 {
     static bool started;
     if (!started) {
+        shortage_watch();
         /* The variable works in every version, and overrides the property. Results never change once in place. */
         setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
         /* HDF5's clean-up at exit crashes or complains over a file that it failed to open or close. */
         H5dont_atexit();
         if (H5Eset_auto2(H5E_DEFAULT, note_failure, NULL) < 0 || H5PLset_loading_state(0) < 0)
-            die("HDF5 cannot start, perhaps for want of memory; raise the memory limit");
+            die("HDF5 cannot start, perhaps for want of memory; " MEMORY_REMEDY);
         started = true;
     }
     first_errno = errno = 0;

@@ -6,7 +6,8 @@
 
 #include <hdf5.h>
 
-/* Call before any other use of HDF5. It then prints nothing, takes no locks and loads no plugins. */
+/* Call before any other use of HDF5. It then prints nothing, takes no locks and loads no plugins. If it runs
+ * out of memory, the command ends. */
 void h5_start(void);
 
 /* The errno of the first HDF5 call that failed since h5_start(), or 0. */

@@ -1,7 +1,7 @@
 #include "libpat-c/store/h5_chunks.h"
 
 #include "libpat-c/store/huffman.h"
-#include "rif/base/message.h"
+#include "rif/base/shortage.h"
 
 #include <libdeflate.h>
 #include <string.h>
@@ -125,7 +125,7 @@ static uint32_t fletcher32(const unsigned char *bytes, size_t size)
 static void *needed(void *coder)
 {
     if (coder == NULL)
-        die("out of memory; raise the memory limit");
+        die_of_memory();
     return coder;
 }
 

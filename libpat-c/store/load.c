@@ -4,9 +4,11 @@
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/sis/folder.h"
 #include "rif/base/message.h"
+#include "rif/base/shortage.h"
 
 bool run_load(const char *path, struct run *run, struct spool_destination *destination)
 {
+    shortage_watch();
     bool is_spool = spool_recognise(path);
     bool is_logs = !is_spool && sis_logs_recognise(path);
     if (!(is_spool ? spool_read(path, run, destination) : (is_logs ? sis_logs_read : result_read)(path, run)))

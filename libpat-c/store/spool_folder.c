@@ -1,6 +1,8 @@
 #include "libpat-c/store/spool_folder.h"
 
 #include "libpat-c/store/spool_format.h"
+#include "rif/base/file.h"
+#include "rif/base/shortage.h"
 #include "rif/base/text.h"
 
 #include <dirent.h>
@@ -14,6 +16,8 @@ bool spool_list(const char *folder, const char *suffix, struct spool_listing *li
 {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, versionsort);
+    if (count < 0)
+        die_if_out_of_memory();
     for (int i = 0; i < count; i++) {
         if (ends_with(entries[i]->d_name, suffix))
             ARRAY_PUSH(listing->paths, xasprintf("%s/%s", folder, entries[i]->d_name));
@@ -55,7 +59,7 @@ bool spool_is_scattered(const char *path)
 
 bool spool_recognise(const char *path)
 {
-    DIR *folder = opendir(path);
+    DIR *folder = folder_open(path);
     if (folder == NULL)
         return false;
     const struct dirent *entry = readdir(folder);

@@ -2,10 +2,12 @@
 
 #include "libpat-c/symbols/probe_section.h"
 #include "rif/base/path.h"
+#include "rif/base/shortage.h"
 #include "rif/base/system.h"
 #include "rif/base/text.h"
 
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <string.h>
@@ -90,6 +92,7 @@ static void read_functions(struct object_file *object, Elf *elf)
         if (gelf_getshdr(section, &header) != NULL && (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
             add_functions(object, elf, section, &header);
     }
+    die_if_out_of_memory();
 }
 
 void object_sort_functions(struct object_file *object)
@@ -113,6 +116,7 @@ static Elf *open_elf(char *path, const char *build_id)
     free(path);
     if (fd < 0)
         return NULL;
+    errno = 0;
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
     if (elf != NULL &&
@@ -120,6 +124,8 @@ static Elf *open_elf(char *path, const char *build_id)
         elf_end(elf);
         elf = NULL;
     }
+    /* The names would be lost for good, while the spool can still be collected where there is more memory. */
+    die_if_out_of_memory();
     close(fd);
     return elf;
 }

@@ -2,6 +2,7 @@
 
 #include "rif/base/memory.h"
 #include "rif/base/path.h"
+#include "rif/base/shortage.h"
 #include "rif/base/system.h"
 
 #include <errno.h>
@@ -112,4 +113,12 @@ bool file_replace_with(const char *path, const char *bytes, size_t length, file_
     free(temporary);
     errno = cause;
     return done;
+}
+
+DIR *folder_open(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (folder == NULL)
+        die_if_out_of_memory();
+    return folder;
 }

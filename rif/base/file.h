@@ -4,6 +4,8 @@
 
 #include "rif/base/text.h"
 
+#include <dirent.h>
+
 /* Append the file to CONTENTS. False sets errno: EFBIG past LIMIT bytes, EISDIR for a folder. Prints nothing. */
 bool file_read(const char *path, size_t limit, struct text *contents);
 /* The same for what is still to come from a descriptor, which stays open. */
@@ -25,5 +27,8 @@ bool file_replace(const char *path, const char *bytes, size_t length);
 /* The same for a PATH that is no link; PREPARE may set the new file's attributes through FD before it appears. */
 typedef void file_preparer(int fd, const void *context);
 bool file_replace_with(const char *path, const char *bytes, size_t length, file_preparer *prepare, const void *context);
+
+/* opendir(), but a lack of memory ends the command, so that no folder passes for an empty one. */
+DIR *folder_open(const char *path);
 
 #endif

@@ -1,6 +1,6 @@
 #include "rif/base/memory.h"
 
-#include "rif/base/message.h"
+#include "rif/base/shortage.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@
 static void *checked(void *memory)
 {
     if (memory == NULL)
-        die("out of memory; raise the memory limit, or give a smaller input");
+        die_of_memory();
     return memory;
 }
 

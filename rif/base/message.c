@@ -1,12 +1,20 @@
 #include "rif/base/message.h"
 
 #include "rif/base/progress.h"
+#include "rif/base/shortage.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Nearly any call of the system or a library can fail for this cause, while its caller knows the remedies for the
+ * others. */
+static bool lacks_memory_remedy(const char *text)
+{
+    return (strstr(text, strerror(ENOMEM)) || strstr(text, "out of memory")) && !strstr(text, MEMORY_REMEDY);
+}
 
 /* One write a message, so that the messages of a parallel build do not mix. */
 __attribute__((format(printf, 3, 0))) static void report(struct place place, const char *level, const char *format,
@@ -20,7 +28,9 @@ __attribute__((format(printf, 3, 0))) static void report(struct place place, con
         snprintf(position, sizeof position, ":%u", place.line);
     char text[8192];
     vsnprintf(text, sizeof text, format, arguments);
-    fprintf(stderr, "%s%s: %s: %s\n", place.file ? place.file : program_invocation_short_name, position, level, text);
+    const char *remedy = strcmp(level, "error") == 0 && lacks_memory_remedy(text) ? "; " MEMORY_REMEDY : "";
+    fprintf(stderr, "%s%s: %s: %s%s\n", place.file ? place.file : program_invocation_short_name, position, level, text,
+            remedy);
 }
 
 #define REPORT(place, level)                                                                                           \

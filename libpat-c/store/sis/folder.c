@@ -34,7 +34,7 @@ static int compare_entries(const void *left, const void *right)
 
 bool sis_list(const char *folder, struct sis_listing *listing)
 {
-    DIR *files = opendir(folder);
+    DIR *files = folder_open(folder);
     if (files == NULL)
         return false;
     struct sis_log_name name;
