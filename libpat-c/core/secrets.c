@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #define COUNT(items) (sizeof(items) / sizeof *(items))
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
+#define LETTERS LOWER_CASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define OF_A_NAME LETTERS "0123456789_-."
 #define SHELL_SPECIALS " \t\n!\"#$&'()*;<>?[\\]^`{|}~"
 
@@ -139,18 +140,61 @@ static bool takes_name_and_value(const char *word)
            (strcmp(word + length - 3, "env") == 0 || strcmp(word + length - 3, "mca") == 0);
 }
 
+static bool is_made_of(const char *text, size_t length, const char *characters)
+{
+    return strspn(text, characters) >= length;
+}
+
+/* As in 4, 2x8 and 1.5e-3. */
+static bool is_number(const char *text)
+{
+    return strspn(text, "0123456789.+-") > 0 && is_made_of(text, strlen(text), "0123456789.+-,xed");
+}
+
+/* Whether WORD, which follows BEFORE, is a user's name or ends with one. */
+static bool names_user(const char *before, const char *word)
+{
+    static const char *const options[] = {"-u", "-user", "--user", "--username", "--login"};
+    for (size_t i = 0; i < COUNT(options); i++) {
+        size_t length = strlen(options[i]);
+        if ((strcmp(before, options[i]) == 0 && strspn(word, LETTERS) > 0) ||
+            (strncmp(word, options[i], length) == 0 && word[length] == '=' && strspn(word + length + 1, LETTERS) > 0))
+            return true;
+    }
+    return false;
+}
+
+/* Scientific programs have -p4, -procs and -pGMRES, so -p is taken for a password only just after a user's name. Since
+ * -uNAME may be -upwind, it counts for less. EARLIER has the three words before WORD, the latest first. Returns where
+ * the password starts in WORD, or NULL. */
+static const char *find_login_password(const char *const earlier[3], const char *word)
+{
+    if (strcmp(earlier[0], "-p") == 0 && names_user(earlier[2], earlier[1]) && *word != '-' && !is_number(word))
+        return word;
+    if (strncmp(word, "-p", 2) != 0 || is_number(word + 2) || is_made_of(word, strcspn(word, "="), LOWER_CASE "_-"))
+        return NULL;
+    bool may_be_user = strncmp(earlier[0], "-u", 2) == 0 && is_made_of(earlier[0] + 2, strlen(earlier[0] + 2), LETTERS);
+    return may_be_user || names_user(earlier[1], earlier[0]) ? word + 2 : NULL;
+}
+
 void secrets_join_without(const char *words, size_t length, bool is_cut, char *line, size_t size)
 {
     struct line joined = {line, 0, size - strlen(" " LEFT_OUT), false};
     bool is_secret = false, is_name = false;
+    const char *earlier[3] = {"", "", ""};
     for (const char *word = words; word < words + length; word += strlen(word) + 1) {
         size_t before = joined.length;
         put_raw(&joined, " ", word > words);
-        if (is_secret)
-            put_stars(&joined);
+        const char *password = is_secret ? word : find_login_password(earlier, word);
+        if (password != NULL) {
+            put_raw(&joined, word, (size_t)(password - word));
+            put_raw(&joined, LEFT_OUT, strlen(LEFT_OUT));
+        }
+        memmove(earlier + 1, earlier, sizeof earlier - sizeof *earlier);
+        earlier[0] = word;
         /* A hidden word may itself be such a name, after one that takes no value. */
         struct line nowhere = {line, 0, 1, false};
-        is_secret = put_quoted_word(is_secret ? &nowhere : &joined, word) ||
+        is_secret = put_quoted_word(password != NULL ? &nowhere : &joined, word) ||
                     (is_name && strchr(word, '=') == NULL && names_secret(word, strlen(word)));
         is_name = takes_name_and_value(word);
         if (joined.length == joined.size - 1) {
