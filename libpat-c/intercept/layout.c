@@ -10,6 +10,7 @@
 
 enum {
     MOST_TRIES = 100,
+    MOST_EMPTY_LINES = 20000,
     OUTPUT_UNIT = 6,
     ERROR_UNIT = 0
 };
@@ -85,18 +86,27 @@ static bool ends_as_stream(const struct gfortran_line *line, const struct gfortr
            memcmp(ours, theirs, length) == 0;
 }
 
+static bool line_is_proven;
+
+/* An empty line, as at the end of a file, says nothing against the layout, so it may be met far more often. */
+OUT_OF_LINE static void prove_line(const struct gfortran_line *const *line, const struct gfortran_stream *stream)
+{
+    static unsigned failures, empty_lines;
+    if (LOAD(failures) >= MOST_TRIES || LOAD(empty_lines) >= MOST_EMPTY_LINES)
+        return;
+    int saved_errno = errno;
+    bool is_there = word_is_readable((uintptr_t)line) && is_readable(*line, sizeof **line);
+    if (is_there && ends_as_stream(*line, stream))
+        STORE(line_is_proven, true);
+    else
+        __atomic_fetch_add(is_there && (*line)->filled == 0 ? &empty_lines : &failures, 1, __ATOMIC_RELAXED);
+    errno = saved_errno;
+}
+
 const struct gfortran_line *layout_line(const struct gfortran_unit *unit)
 {
-    static bool is_proven;
-    static unsigned tries;
     const struct gfortran_line *const *line = (const void *)((const char *)unit + GFORTRAN_LINE_OFFSET);
-    if (unlikely(!LOAD(is_proven)) && LOAD(tries) < MOST_TRIES) {
-        int saved_errno = errno;
-        __atomic_fetch_add(&tries, 1, __ATOMIC_RELAXED);
-        if (word_is_readable((uintptr_t)line) && is_readable(*line, sizeof **line) &&
-            ends_as_stream(*line, unit->stream))
-            STORE(is_proven, true);
-        errno = saved_errno;
-    }
-    return LOAD(is_proven) ? *line : NULL;
+    if (unlikely(!LOAD(line_is_proven)))
+        prove_line(line, unit->stream);
+    return LOAD(line_is_proven) ? *line : NULL;
 }

@@ -118,6 +118,36 @@ def test_bytes_belong_to_the_statement_that_wrote_them(work, fadapt, env):
     assert bytes_by_file(work)["stdout"] == 5
 
 
+def test_a_first_read_that_only_skips_a_line_gets_that_line(work):
+    work.write("data", b"title\n" + b"1234\n" * 50)
+    work.write("empty", b"")
+    source = """
+        program main
+          character :: way
+          call get_command_argument(1, way)
+          open (11, file='empty')
+          do i = 1, merge(150, 0, way == '4')
+            read (11, *, iostat=j)
+            rewind 11
+          end do
+          open (10, file='data')
+          if (way == '1') read (10, '(a)')
+          if (way == '2') read (10, *) (j, i = 1, 0)
+          if (way >= '3') read (10, *)
+          call numbers()
+        contains
+          subroutine numbers()
+            read (10, *) j
+          end subroutine
+        end program
+    """
+    program = work.build(work.write("main.f90", source))
+    for way in "1234":
+        work.run(program, way)
+        reads = {path: figures for (path, file), figures in io_rows(work).items() if "READ" in path and file == "data"}
+        assert reads == {"MAIN/READ": (1, 0, 6), "MAIN/NUMBERS/READ": (1, 0, 5)}, way
+
+
 def test_appending_reopening_and_scratch_files(work):
     work.write("log", "x" * 99 + "\n")
     source = """
