@@ -23,6 +23,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/api/sis.c \
 	libpat-c/api/sis_logs.c libpat-c/api/sis_logs.h \
 	libpat-c/api/sis_probes.c libpat-c/api/sis_probes.h \
+	libpat-c/core/build_id.c libpat-c/core/build_id.h \
 	libpat-c/core/by_hand.c libpat-c/core/by_hand.h \
 	libpat-c/core/calibrate.c libpat-c/core/calibrate.h \
 	libpat-c/core/calls.c libpat-c/core/calls.h \
@@ -42,14 +43,18 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/events.c libpat-c/core/events.h \
 	libpat-c/core/feeders.h \
 	libpat-c/core/functions.c libpat-c/core/functions.h \
+	libpat-c/core/io_calls.c libpat-c/core/io_calls.h \
 	libpat-c/core/job_end.c libpat-c/core/job_end.h \
 	libpat-c/core/launch.c libpat-c/core/launch.h \
+	libpat-c/core/launched.c libpat-c/core/launched.h \
 	libpat-c/core/library_calls.c libpat-c/core/library_calls.h \
+	libpat-c/core/listing.c libpat-c/core/listing.h \
 	libpat-c/core/literals.c libpat-c/core/literals.h \
 	libpat-c/core/membership.c libpat-c/core/membership.h \
 	libpat-c/core/modes.c libpat-c/core/modes.h \
 	libpat-c/core/nodes.c libpat-c/core/nodes.h \
 	libpat-c/core/notice.c libpat-c/core/notice.h \
+	libpat-c/core/own_thread.c libpat-c/core/own_thread.h \
 	libpat-c/core/pacing.c libpat-c/core/pacing.h \
 	libpat-c/core/probe.c libpat-c/core/probe.h \
 	libpat-c/core/profilers.c libpat-c/core/profilers.h \

@@ -1,5 +1,4 @@
 libpat_c_libpat_la_SOURCES += \
-	libpat-c/core/io_calls.c libpat-c/core/io_calls.h \
 	libpat-c/intercept/c_calls.c libpat-c/intercept/c_calls.h \
 	libpat-c/intercept/characters.c \
 	libpat-c/intercept/files.c libpat-c/intercept/files.h \

@@ -1,5 +1,3 @@
-libpat_c_libpat_la_SOURCES += libpat-c/core/launched.c libpat-c/core/launched.h
-
 noinst_LTLIBRARIES += libpat-c/launch/liblaunch.la
 libpat_c_launch_liblaunch_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBELF_CFLAGS) -DMPI_FAMILY='"$(MPI_FAMILY)"'
 libpat_c_launch_liblaunch_la_LIBADD = $(LIBELF_LIBS)

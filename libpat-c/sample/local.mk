@@ -1,7 +1,4 @@
 libpat_c_libpat_la_SOURCES += \
-	libpat-c/core/build_id.c libpat-c/core/build_id.h \
-	libpat-c/core/listing.c libpat-c/core/listing.h \
-	libpat-c/core/own_thread.c libpat-c/core/own_thread.h \
 	libpat-c/sample/callers.c \
 	libpat-c/sample/claim.c libpat-c/sample/claim.h \
 	libpat-c/sample/objects.c libpat-c/sample/objects.h \
