@@ -164,9 +164,10 @@ uint64_t pat_job_tick(void)
 
 struct spool_moment pat_job_moment(void)
 {
-    struct spool_header now = *spool_header;
+    /* The watcher marks the real header meanwhile. */
+    struct spool_header now = {.tick_length = LOAD(spool_header->tick_length)};
     uint64_t tick = clock_mark(&now);
-    struct spool_moment start = {now.start_tick, now.start_time, now.tick_length, 0};
+    struct spool_moment start = {spool_header->start_tick, spool_header->start_time, now.tick_length, 0};
     return (struct spool_moment){tick, spool_time_from(&start, tick), now.tick_length, 0};
 }
 

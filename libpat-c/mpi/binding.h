@@ -80,14 +80,15 @@ HOT_INLINE bool is_in_place(const struct call *call, enum role role)
     enum binding binding = call->wrapper->binding;
     /* A descriptor starts with the address. */
     return (binding == BINDING_F08_DESCRIPTORS ? *(void *const *)buffer : buffer) ==
-           binding_constants[binding].in_place;
+           LOAD(binding_constants[binding].in_place);
 }
 
 /* ROLE is ROLE_STATUS or ROLE_STATUSES. */
 HOT_INLINE bool is_ignored(const struct call *call, enum role role)
 {
     const struct binding_constants *constants = &binding_constants[call->wrapper->binding];
-    return *argument(call, role) == (role == ROLE_STATUS ? constants->status_ignore : constants->statuses_ignore);
+    return *argument(call, role) ==
+           LOAD(*(role == ROLE_STATUS ? &constants->status_ignore : &constants->statuses_ignore));
 }
 
 /* Have the call fill SPARE, if the program does not want its status. */

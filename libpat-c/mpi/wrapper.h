@@ -108,12 +108,13 @@ HOT_INLINE int wrapper_pass_on(const struct wrapper *wrapper, const word *a)
     typedef int few(word, word, word, word, word, word);
     typedef int some(word, word, word, word, word, word, word, word);
     typedef int many(word, word, word, word, word, word, word, word, word, word, word, word, word, word, word, word);
+    void *next = LOAD(wrapper->next);
     if (wrapper->words == FEW_WORDS)
-        return ((few *)wrapper->next)(a[0], a[1], a[2], a[3], a[4], a[5]);
+        return ((few *)next)(a[0], a[1], a[2], a[3], a[4], a[5]);
     if (wrapper->words == SOME_WORDS)
-        return ((some *)wrapper->next)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
-    return ((many *)wrapper->next)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
-                                   a[13], a[14], a[15]);
+        return ((some *)next)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
+    return ((many *)next)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14],
+                          a[15]);
 }
 
 /* Call the routine itself, and return its error code. */

@@ -17,6 +17,6 @@ def has_race_in_runtime(said):
     for report in said.split("WARNING: ThreadSanitizer"):
         stacks = re.findall(r"(?:[Rr]ead|[Ww]rite) of size .*\n((?: +#.*\n)+)", report)
         makers = " ".join(next((line for line in stack.split("\n") if "libtsan" not in line)) for stack in stacks)
-        if "libpat.so" in makers and not re.search("libgomp|libgfortran", makers):
+        if re.search(r"libpat(mpi)?\.so", makers) and not re.search("libgomp|libgfortran", makers):
             return True
     return False
