@@ -162,6 +162,16 @@ static bool read_through_filters(const struct h5_chunks *chunks, hsize_t first, 
     return true;
 }
 
+static bool read_packed(hid_t dataset, hsize_t first, uint32_t *filters_left_out)
+{
+#if H5_VERS_MAJOR >= 2
+    size_t size = sizeof packed;
+    return H5Dread_chunk2(dataset, H5P_DEFAULT, &first, filters_left_out, packed, &size) >= 0 && size <= sizeof packed;
+#else
+    return H5Dread_chunk(dataset, H5P_DEFAULT, &first, filters_left_out, packed) >= 0;
+#endif
+}
+
 /* Deflate's own checksum covers every value, so Fletcher32 has nothing to add. */
 bool h5_read_chunk(const struct h5_chunks *chunks, hsize_t first, void *values, size_t stride, size_t count)
 {
@@ -171,7 +181,7 @@ bool h5_read_chunk(const struct h5_chunks *chunks, hsize_t first, void *values, 
     hsize_t size = 0;
     uint32_t filters_left_out = 0;
     if (H5Dget_chunk_storage_size(chunks->dataset, &first, &size) < 0 || size <= CHECKSUM_BYTES ||
-        size > sizeof packed || H5Dread_chunk(chunks->dataset, H5P_DEFAULT, &first, &filters_left_out, packed) < 0)
+        size > sizeof packed || !read_packed(chunks->dataset, first, &filters_left_out))
         return false;
     if (filters_left_out != 0)
         return read_through_filters(chunks, first, values, stride, count);
