@@ -8,6 +8,7 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+PAT_TURN_OFF_LTO
 AM_PROG_AR
 LT_INIT([disable-static])
 AS_IF([test "$enable_shared" != yes || test "$enable_static" = yes],

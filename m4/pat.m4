@@ -33,6 +33,14 @@ AC_DEFUN([PAT_GENERATOR], [
     $1='${SHELL} '"'$am_aux_dir/missing' $2"])
 ])
 
+dnl Distributions build with -flto, but the runtime has symbols that only its assembly code names, and files that may use
+dnl only some registers. CFLAGS come last on each command line, so the option has to go there.
+AC_DEFUN([PAT_TURN_OFF_LTO], [
+  AS_CASE(["$CC $CPPFLAGS $CFLAGS"], [*-flto*],
+    [AC_MSG_NOTICE([adding -fno-lto to CFLAGS: PAT's runtime cannot be optimized at link time])
+    CFLAGS="$CFLAGS -fno-lto"])
+])
+
 dnl The first Python on PATH is often a private one without the test packages.
 AC_DEFUN([PAT_FIND_PYTHON], [
   AC_ARG_VAR([PYTHON], [a Python with pytest, pytest-xdist and h5py, for the tests])

@@ -9,5 +9,5 @@ CLEANFILES += $(probes_DATA) libpat-c/api/linked_probes.o
 # Through libpat, it depends on all its headers.
 libpat-c/api/libpat_probes.a: libpat-c/api/linked_probes.c libpat-c/libpat.la
 	$(AM_V_CC)$(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) $(filter -fcf-protection% -mbranch-protection%,$(CFLAGS)) \
-	  -O2 -fPIC -fno-plt -fno-sanitize=all -c $(srcdir)/libpat-c/api/linked_probes.c -o $(@D)/linked_probes.o && \
+	  -O2 -fPIC -fno-plt -fno-lto -fno-sanitize=all -c $(srcdir)/libpat-c/api/linked_probes.c -o $(@D)/linked_probes.o && \
 	  rm -f $@ && $(AR) crs $@ $(@D)/linked_probes.o
