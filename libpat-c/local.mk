@@ -90,7 +90,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/store/spool_writer_parts.h
 
 noinst_LTLIBRARIES += libpat-c/symbols/libsymbols.la
-libpat_c_symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS)
-libpat_c_symbols_libsymbols_la_LIBADD = $(LIBDW_LIBS)
+libpat_c_symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS)
+libpat_c_symbols_libsymbols_la_LIBADD = $(LIBDW_LIBS) $(LIBDEFLATE_LIBS)
 libpat_c_symbols_libsymbols_la_SOURCES = libpat-c/symbols/symbols.c libpat-c/symbols/symbols.h
 include libpat-c/api/linked_probes.mk

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -130,6 +131,20 @@ static Elf *open_elf(char *path, const char *build_id)
     return elf;
 }
 
+/* Frees PATH. Many compilers give no build id unless asked, and then only the link's CHECKSUM proves the file. */
+static Elf *open_linked(char *path, const char *build_id, GElf_Word checksum)
+{
+    Elf *elf = open_elf(path, build_id);
+    if (elf == NULL || *build_id != '\0')
+        return elf;
+    size_t size = 0;
+    const char *bytes = elf_rawfile(elf, &size);
+    if (bytes != NULL && libdeflate_crc32(0, bytes, size) == checksum)
+        return elf;
+    elf_end(elf);
+    return NULL;
+}
+
 static Elf *open_companion(Elf *elf, const char *path, const char *build_id)
 {
     GElf_Word checksum = 0;
@@ -137,9 +152,9 @@ static Elf *open_companion(Elf *elf, const char *path, const char *build_id)
     if (name == NULL)
         return NULL;
     char *folder = path_folder(path);
-    Elf *companion = open_elf(xasprintf("%s/%s", folder, name), build_id);
+    Elf *companion = open_linked(xasprintf("%s/%s", folder, name), build_id, checksum);
     if (companion == NULL)
-        companion = open_elf(xasprintf("%s/.debug/%s", folder, name), build_id);
+        companion = open_linked(xasprintf("%s/.debug/%s", folder, name), build_id, checksum);
     free(folder);
     return companion;
 }
@@ -153,10 +168,9 @@ struct object_file object_open(const char *path, const char *build_id)
         return object;
     object.changed = file_time(&status);
     char *id = build_id_in(object.elf);
-    if (strlen(id) > 2) {
-        object.companion = open_companion(object.elf, path, id);
+    object.companion = open_companion(object.elf, path, id);
+    if (strlen(id) > 2)
         object.system_part = open_elf(xasprintf("/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2), id);
-    }
     free(id);
     read_functions(&object, object.elf);
     read_functions(&object, object.companion ? object.companion : object.system_part);

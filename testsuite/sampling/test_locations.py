@@ -113,8 +113,9 @@ def test_libraries_that_were_closed_again_and_shared_an_address(work):
 BUSY = BURN + 'int main(void) { start("MAIN"); burn(0.06); }'
 
 
-def test_stripped_programs_and_separate_debug_information(work):
-    program = work.build_c(BUSY, "-g")
+@pytest.mark.parametrize("build_id", ["sha1", "none"])
+def test_stripped_programs_and_separate_debug_information(work, build_id):
+    program = work.build_c(BUSY, "-g", f"-Wl,--build-id={build_id}")
     work.run("objcopy", "--only-keep-debug", program, "measured.debug")
     work.run("strip", program)
     work.run(program, env=FAST)
@@ -122,6 +123,10 @@ def test_stripped_programs_and_separate_debug_information(work):
     work.run("objcopy", "--add-gnu-debuglink=measured.debug", program)
     work.run(program, env=FAST)
     assert tally(work, "function", "file").most_common(1)[0][0] == ("burn", str(work.path / "measured.c"))
+    other = work.build_c(BUSY, "-g", "-O2", f"-Wl,--build-id={build_id}", program="other")
+    work.run("objcopy", "--only-keep-debug", other, "measured.debug")
+    work.run(program, env=FAST)
+    assert "burn" not in tally(work, "function")
 
 
 @pytest.mark.parametrize("build_id", ["sha1", "none"])
