@@ -45,10 +45,10 @@ static const char *skip_length(const char *at)
 /* Where the names begin in a statement without a double colon. */
 static const char *skip_keyword(const struct statement *statement)
 {
-    static const char *const keywords[] = {"INTEGER",         "REAL",          "COMPLEX", "LOGICAL",     "CHARACTER",
-                                           "DOUBLEPRECISION", "DOUBLECOMPLEX", "BYTE",    "TYPE",        "CLASS",
-                                           "RECORD",          "DIMENSION",     "COMMON",  "ALLOCATABLE", "POINTER",
-                                           "TARGET",          "PUBLIC",        "PRIVATE"};
+    static const char *const keywords[] = {"INTEGER",         "REAL",          "COMPLEX",   "LOGICAL",  "CHARACTER",
+                                           "DOUBLEPRECISION", "DOUBLECOMPLEX", "BYTE",      "UNSIGNED", "TYPE",
+                                           "CLASS",           "RECORD",        "DIMENSION", "COMMON",   "ALLOCATABLE",
+                                           "POINTER",         "TARGET",        "PUBLIC",    "PRIVATE"};
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         const char *at = skip_prefix(statement->text, keywords[i]);
         if (at != NULL)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.compiler import GCC_VERSION
 from support.instrumented import EVERY_KIND, inner_counts, instrumented, marked_counts, measure_quietly
 
 CONSTRUCTS = """
@@ -78,7 +79,9 @@ CONSTRUCTS = """
     end
 """
 
-COMBINED = """
+# gfortran 12 lets the bounds of a combined construct's loops escape DEFAULT(NONE).
+BOUND = "" if GCC_VERSION <= 12 else " shared(n)"
+COMBINED = f"""
     module state
       integer :: evaluations = 0, limit = 0
       !$omp threadprivate(limit)
@@ -125,7 +128,7 @@ COMBINED = """
         print *, i, j
         !$omp end ordered
     20 continue
-      !$omp parallel do num_threads(2) default(none) shared(b, chunk) ! par=2
+      !$omp parallel do num_threads(2) default(none) shared(b, chunk){BOUND} ! par=2
       do j = 1, n
         !$omp parallel do num_threads(2) default(none) shared(b, j) ! par=8
         do i = 1, min(j, chunk)
@@ -324,12 +327,12 @@ def test_lastprivate_sections_with_an_empty_last_one_stay_combined(work):
     assert "empty last SECTION" in messages and "!$omp parallel sections" in text
 
 
-COLLAPSED = """
+COLLAPSED = f"""
       program p
       integer i, j, k, s, n
       s = 0
       n = 2
-!$omp parallel do collapse(3) reduction(+:s) default(none)
+!$omp parallel do collapse(3) reduction(+:s) default(none){BOUND}
       do i = 1, 4
       do j = n - 1, iwidth()
       do k = 1, n; s = s + 1
@@ -454,3 +457,22 @@ def test_a_function_in_a_clause_starts_teams_of_its_own(work, inner):
     )
     measure_quietly(work, "a.f90", "-fopenmp", fadapt=["-noprof:PAR"])
     assert work.calls("calltree") == {"MAIN": 1, "MAIN/S": 6, "MAIN/TWO": 3, "MAIN/TWO/S": 6 * inner}
+
+
+@pytest.mark.parametrize(
+    "construct",
+    [
+        "!$omp unroll partial(2)\ndo i = 1, 8\ncall work\nend do\n!$omp end unroll",
+        "!$omp tile sizes(2, 2)\ndo i = 1, 8\ndo j = 1, 8\ncall work\nend do\nend do",
+        "!$omp allocators allocate(align(64): b)\nallocate(b(3))",
+        "!$omp dispatch\ncall work\n!$omp end dispatch",
+        "!$omp assume no_openmp\ncall work\n!$omp end assume",
+        "!$omp interop init(targetsync: object)",
+    ],
+    ids=lambda construct: construct.split()[1],
+)
+def test_directives_of_newer_compilers_stay_whole(work, construct):
+    source = work.write("a.f90", f"subroutine s\n!$omp assumes no_parallelism\n{construct}\nend\n")
+    text, messages = instrumented(work, source, "-fopenmp", *EVERY_KIND)
+    assert messages == "" and construct in text
+    assert text.index("!$omp assumes") < text.index("_start_region(") < text.index(construct)

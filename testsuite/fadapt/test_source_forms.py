@@ -319,3 +319,18 @@ def test_parameter_without_brackets_in_fixed_form(work):
 """
     work.measure(work.write("p.f", source), "-std=legacy")
     assert work.calls("calltree") == {"MAIN": 1, "MAIN/A": 1}
+
+
+def test_the_unsigned_type_of_newer_compilers(work):
+    source = """
+        module m
+        contains
+          unsigned(8) function twice(u)
+            unsigned u(2)
+            u(1) = 3u
+            twice = 2u * u(1)
+          end function
+        end module
+    """
+    text, messages = instrumented(work, work.write("m.f90", source))
+    assert messages == "" and text.index("unsigned u(2)") < text.index("_start_region(") < text.index("u(1) = 3u")
