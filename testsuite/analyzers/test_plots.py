@@ -66,7 +66,7 @@ def test_the_figures_are_those_of_the_tables(work):
     assert "512 to under 1024 B 7\n" in text["Message sizes"]
     assert "7.00 kB" in text["Who sends to whom"] and "halo 750 ms" in text["Toggles"]
     assert "there is no timeline" in work.run("etool", "-Hpdf").stderr
-    assert "30 of 30 samples" in text["Samples by address"]
+    assert "30 of 30 samples" in " ".join(text["Samples by address"].split())
     assert "DOT 1.50 s" in words(work, draw(work, "xtool", "-H", "pdf", "-n", "one", "--node", "1")["Routines by time"])
 
 

@@ -111,7 +111,7 @@ def test_invalid_source_stays_invalid(work, body):
     work.write("a.f90", f"subroutine s\n{body}\nend\n")
     work.run("fadapt", *EVERY_KIND, "-fopenmp", "a.f90")
     for name in ("a.f90", "a_adp.f90"):
-        work.run("gfortran", "-c", "-fopenmp", name, status=1)
+        work.run("gfortran", "-c", "-fopenmp", "-ffree-line-length-132", name, status=1)
 
 
 def test_nesting_up_to_the_limit_and_a_large_procedure(work):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support.faults import counts
-from support.races import FIXED_ADDRESSES, RUNTIME, SANITIZER_OPTIONS, has_race_in_runtime
+from support.races import FIXED_ADDRESSES, RUNTIME, SAMPLING, SANITIZER_OPTIONS, has_race_in_runtime
 from support.workspace import TESTSUITE, Workspace
 
 RACE_STATUS = 66
@@ -19,7 +19,7 @@ def crowd(tmp_path_factory):
     built.run("gcc", *flags, Path(__file__).with_name("crowd.c"), RUNTIME, "-o", "crowd")
 
     def run(work, scene, status=0, **env):
-        env.update(SETTINGS)
+        env.update(SETTINGS, **SAMPLING)
         return work.run(*FIXED_ADDRESSES, built.path / "crowd", scene, status=status, env=env).stderr
 
     return run

@@ -91,9 +91,9 @@ def test_every_fortran_routine(work, declarations, flag):
     assert "Share 5% %s %n of 7" in text and "of 6" not in text and re.search(r"Solving .*\b3\b", text)
 
 
-@pytest.mark.parametrize("compiler, name, main", [("gcc", "old.c", "main"), ("g++", "new.cpp", "int main")])
+@pytest.mark.parametrize("compiler, name, main", [("gcc -std=gnu89", "old.c", "main"), ("g++", "new.cpp", "int main")])
 def test_phases_in_old_c_and_in_cpp(work, compiler, name, main):
-    work.run("pat_cc", compiler, work.write(name, OLD_C.replace("{main}", main)))
+    work.run("pat_cc", *compiler.split(), work.write(name, OLD_C.replace("{main}", main)))
     assert work.run("./a.out").stderr == ""
     counts = [sorted(work.calls("function", name).values()) for name in ("phase1.prx", "exprof.prx")]
     assert counts[0][-1] == 1 and counts[1] == [2]

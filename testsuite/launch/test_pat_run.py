@@ -69,7 +69,9 @@ def test_a_signal_ends_it_and_leaves_a_result(work):
 
 def test_children_leave_no_result(work):
     child = plain_c(work, NOTHING, program="child")
-    text = f'int main(void) {{ if (fork() == 0) exit(0); wait(0); puts("a"); return system("{child}"); }}'
+    text = f"""
+        #include <sys/wait.h>
+        int main(void) {{ if (fork() == 0) exit(0); wait(0); puts("a"); return system("{child}"); }}"""
     work.run("pat_run", "-g", "heap,sys", plain_c(work, text))
     assert results(work) == ["exprof.prx"] and not work.spools()
     assert known(work, "function", "calls")["system"] == 1
@@ -130,7 +132,7 @@ def test_lists_of_functions_as_people_save_them(work, encoding, end):
 
 def test_w_records_only_what_is_marked(work):
     text = 'int main(void) { PAT_trace_user("mine"); BURN(0.05); puts("a"); PAT_trace_user(""); }'
-    work.run("pat_run", "-w", plain_c(work, text, "-lpat"), env=FAST)
+    work.run("pat_run", "-w", plain_c(work, text, "-include", "pat_api.h", "-lpat"), env=FAST)
     assert work.figures("function", "calls") == {"mine": 1}
     assert "Hottest" not in work.run("pat_report").stdout
 
@@ -174,6 +176,7 @@ def test_the_copy_stands_alone(work, flags):
     work.write("old/lib/keep", "")
     plain_c(work, "int answer(void) { return 42; }", "-shared", "-fPIC", program="old/lib/libanswer.so")
     text = """
+        int answer(void);
         char big[100 << 20];
         KEPT void spin(void) { BURN(0.1); }
         int main(int n, char **w) { spin(); free(strdup(*w)); printf("%s %d", *w, answer() + big[n]); return 5; }"""

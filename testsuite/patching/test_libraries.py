@@ -39,7 +39,9 @@ def test_functions_of_libraries_and_of_their_libraries(work, flags):
     work.run(*shared, work.write("outer.f90", OUTER), "-o", "libouter.so", *LINKS, "-linner")
     build(work, "sim.f90", SIM, *LINKS, "-louter")
     assert trace(work, "douter", "/^DIN", "_gfortran_matmul_r8").stderr == ""
-    assert work.calls("calltree") == {"DOUTER": 5, "DOUTER/DINNER": 10, "_gfortran_matmul_r8": 1}
+    # A libgfortran that has its debug information gives the name in its source.
+    paths = {path.removeprefix("_gfortran_"): count for path, count in work.calls("calltree").items()}
+    assert paths == {"DOUTER": 5, "DOUTER/DINNER": 10, "matmul_r8": 1}
     assert work.calls("function,ar1")["DOUTER", "30"] == 3
     assert trace(work, "/.").stderr == ""
     assert {name.replace("SIM", "MAIN") for name in work.calls()} == {"MAIN", "DOUTER", "DINNER"}
@@ -53,7 +55,7 @@ def test_a_jump_from_stripped_code_is_seen(work):
     __attribute__((visibility("hidden"))) int hidden(void);
     int both(void) { return hidden() + 1; }"""
     plain_c(work, text, "-shared", "-fPIC", "-s", program="libodd.so")
-    plain_c(work, 'int main(void) { printf("%d %d", entered(), both()); }', *LINKS, "-lodd")
+    plain_c(work, 'int entered(void), both(void); int main(void) { printf("%d %d", entered(), both()); }', *LINKS, "-lodd")
     assert "into its first bytes" in skipped(trace(work, "entered", "both"))["entered in libodd.so"]
     assert work.calls() == {"both": 1}
     told_early = skipped(work.run("pat_build", "-T", "entered,both,absent", "plain", "copy"))
@@ -69,7 +71,7 @@ def test_a_library_is_patched_only_once_its_threads_are_out_of_it(work):
         static void *spin(void *unused) { for (double end = now() + 0.1; now() < end;) early(); pause(); }
         __attribute__((constructor)) static void start(void) { pthread_t t; pthread_create(&t, 0, spin, 0); }"""
     plain_c(work, text, "-shared", "-fPIC", program="libbusy.so")
-    plain_c(work, "int main(void) { late(); BURN(0.02); }", *LINKS, "-lbusy")
+    plain_c(work, "void late(void); int main(void) { late(); BURN(0.02); }", *LINKS, "-lbusy")
     assert trace(work, "early", "late").stderr == ""
     assert work.calls() == {"late": 1}
 

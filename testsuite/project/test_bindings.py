@@ -49,7 +49,7 @@ def test_the_module_checks_arguments(work):
 
 
 def test_the_bindings_find_the_runtime_beside_them(work):
-    assert "runpath: [$ORIGIN" in work.run("readelf", "-d", PREFIX / "lib/libpatf.so.0", env={"LC_ALL": "C"}).stdout
+    assert "path: [$ORIGIN" in work.run("readelf", "-d", PREFIX / "lib/libpatf.so.0", env={"LC_ALL": "C"}).stdout
     listed = work.run("ldd", PREFIX / "lib/libpatf.so.0", env={"LD_LIBRARY_PATH": ""}).stdout
     assert f"{PREFIX}/lib/libpat.so.0" in listed
 

@@ -185,6 +185,9 @@ class Constructs(Actions):
 
     def concurrent(self, context):
         index, value = self.variable(), self.value(replace(context, pure=True, repeats=2 * context.repeats))
+        # gfortran 16 takes such a name for the type that may stand first there.
+        while index in ("integer", "real"):
+            index = self.variable()
         text = f"do concurrent ({index} = 1:2)"
         with self.loop(context, "", text, lambda f: f.locals.update({index: 3}), partial(count_down, index)):
             self.put(f"{self.array}({index}) = {value.text}", partial(evaluate, value))
