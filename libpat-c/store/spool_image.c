@@ -13,6 +13,7 @@
 
 enum {
     FACTS_SIZE = 64 << 10,
+    SECTOR = 512,
     SILENT_SECONDS = 3 * SPOOL_COPY_SECONDS
 };
 
@@ -173,6 +174,35 @@ void image_free(struct spool_image *image)
     free(image->by_address);
     free(image->places);
     ARRAY_FREE(image->blocks);
+}
+
+/* Records are taken from the front, so no used one follows free ones. *BLANK counts the blank sectors so far. */
+static uint64_t holes_in(const struct spool_image *image, const struct image_block *block, uint64_t *blank)
+{
+    static const char zeros[SECTOR];
+    uint64_t holes = 0;
+    for (size_t at = (size_t)((const char *)block->body - image->bytes), end = at + block->size, size; at < end;
+         at += size) {
+        size = SECTOR - at % SECTOR < end - at ? SECTOR - at % SECTOR : end - at;
+        bool is_blank = memcmp(image->bytes + at, zeros, size) == 0;
+        holes += is_blank ? 0 : *blank;
+        *blank = is_blank ? *blank + (size == SECTOR) : 0;
+    }
+    return holes;
+}
+
+/* A process that has not ended may have filled a sector just after it was read or copied. */
+uint64_t image_count_holes(const struct spool_image *image)
+{
+    uint64_t holes = 0, blank_in_samples = 0;
+    ARRAY_FOR(block, image->blocks) {
+        if (block->type == BLOCK_SAMPLES)
+            holes += holes_in(image, block, &blank_in_samples);
+        else if (block->type == BLOCK_TRANSFERS)
+            holes += holes_in(image, block, &(uint64_t){0});
+    }
+    bool is_at_rest = image->header.state != SPOOL_RUNNING || (image->header.locked && image->ending == ENDING_KILLED);
+    return is_at_rest ? holes : 0;
 }
 
 struct image_block *image_block_at(const struct spool_image *image, enum spool_block_type type, const void *address)

@@ -47,6 +47,10 @@ void image_free(struct spool_image *image);
 /* Set the fault to say that the file is damaged. Always false. */
 bool image_damaged(struct spool_image *image);
 
+/* How many sectors of samples and transfers have been zeroed, as far as that can be told: they pass for free records.
+ */
+uint64_t image_count_holes(const struct spool_image *image);
+
 /* The block of TYPE whose body holds ADDRESS, or NULL. */
 struct image_block *image_block_at(const struct spool_image *image, enum spool_block_type type, const void *address);
 /* The row of that block, or RUN_NONE. */

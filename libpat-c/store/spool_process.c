@@ -85,6 +85,10 @@ void spool_add_process(struct run *run, const struct spool_image *image)
         const char *cause = loss_causes[i] ? loss_causes[i] : "losses of a kind that only a newer PAT can name";
         run_add_loss(run, run->processes.count, cause, header->losses[i]);
     }
+    run_add_loss(
+        run, run->processes.count,
+        "parts of the spool were blank, as after a crash of its host or a bad copy, so samples or bytes are missing",
+        image_count_holes(image));
     ARRAY_PUSH(run->processes,
                (struct run_process){
                    .pe = header->pe,
