@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += rif/librif.la
 rif_librif_la_SOURCES = \
 	rif/base/array.h \
+	rif/base/cache.h \
 	rif/base/completion.c rif/base/completion.h \
 	rif/base/file.c rif/base/file.h \
 	rif/base/hash.h \

@@ -3,11 +3,16 @@
 #include "libpat-c/store/result.h"
 #include "libpat-c/store/trace_tables.h"
 #include "libpat-c/store/varint.h"
+#include "rif/base/cache.h"
 #include "rif/base/message.h"
 
 enum {
     BATCH_EVENTS = 128,
-    BATCH_VALUES = 192
+    /* The batches of so many cursors do not stay in the cache, so further ones get small batches. */
+    MANY_CURSORS = 256,
+    SMALL_BATCH_EVENTS = 8,
+    /* Cursors take turns, so each read unpacks its chunks anew. Short blocks are read together, up to this size. */
+    STRETCH_BYTES = 2048
 };
 
 struct trace_cursor {
@@ -17,18 +22,35 @@ struct trace_cursor {
     ARRAY(uint32_t) stack; /* RUN_NONE, then the open paths */
     bool is_damaged;
 
-    /* The block at hand: its codes, then its deltas, then its data. */
-    const struct trace_block *block;
+    /* The blocks in memory, from FIRST_HELD up to END_HELD: their codes, then their deltas, then their data. */
+    const struct trace_block *first_held, *end_held;
     unsigned char *bytes;
+    size_t held_rows;
+
+    const struct trace_block *block; /* at hand */
+    const unsigned char *codes;
     size_t row, rows;
     const unsigned char *data, *data_end;
     int64_t steps;
     double step_length;
 
+    size_t batch;
     size_t value_count;
-    int64_t values[BATCH_VALUES];
-    struct event events[BATCH_EVENTS];
+    int64_t *values;       /* follow the events */
+    struct event events[]; /* BATCH of them */
 };
+
+/* A batch ends once its events have more values than this. */
+static size_t values_for(size_t batch)
+{
+    return batch + batch / 2;
+}
+
+static size_t cursor_size(size_t batch)
+{
+    return sizeof(struct trace_cursor) + batch * sizeof(struct event) +
+           (values_for(batch) + EVENT_VALUE_LIMIT) * sizeof(int64_t);
+}
 
 bool trace_has_regions(const struct run *run)
 {
@@ -66,27 +88,42 @@ static bool ends_as_listed(const struct trace_cursor *cursor)
     return top->depth + 1 == (int64_t)cursor->stack.count && top->path == ARRAY_LAST(cursor->stack);
 }
 
+/* Read FIRST, and the short blocks after it. A thread's blocks follow each other in the columns. */
+static bool hold_blocks(struct trace_cursor *cursor, const struct trace_block *first)
+{
+    const struct trace_block *end = first;
+    size_t rows = 0, size = 0;
+    do {
+        rows += (size_t)end->events;
+        size += (size_t)end->bytes;
+    } while (++end < cursor->end_block &&
+             2 * (rows + (size_t)end->events) + size + (size_t)end->bytes <= STRETCH_BYTES);
+    cursor->first_held = first;
+    cursor->end_held = end;
+    cursor->held_rows = rows;
+    free(cursor->bytes);
+    unsigned char *bytes = cursor->bytes = xreallocarray(NULL, 2 * rows + size, 1);
+    struct byte_reader *columns = cursor->trace->columns;
+    return byte_reader_get(&columns[COLUMN_CODE], (hsize_t)first->first_event, rows, bytes) &&
+           byte_reader_get(&columns[COLUMN_DELTA], (hsize_t)first->first_event, rows, bytes + rows) &&
+           byte_reader_get(&columns[COLUMN_DATA], (hsize_t)first->first_byte, size, bytes + 2 * rows);
+}
+
 /* False at the end, or at damage. */
 static bool load_block(struct trace_cursor *cursor)
 {
     if (cursor->is_damaged || cursor->next_block == cursor->end_block)
         return false;
     const struct trace_block *block = cursor->block = cursor->next_block++;
-    struct byte_reader *columns = cursor->trace->columns;
-    size_t rows = (size_t)block->events, size = (size_t)block->bytes;
-    free(cursor->bytes);
-    unsigned char *bytes = cursor->bytes = xreallocarray(NULL, 2 * rows + size, 1);
+    bool is_read = (cursor->bytes != NULL && block < cursor->end_held) || hold_blocks(cursor, block);
     cursor->row = 0;
-    cursor->rows = rows;
-    cursor->data = bytes + 2 * rows;
-    cursor->data_end = cursor->data + size;
+    cursor->rows = (size_t)block->events;
+    cursor->codes = cursor->bytes + (block->first_event - cursor->first_held->first_event);
+    cursor->data = cursor->bytes + 2 * cursor->held_rows + (block->first_byte - cursor->first_held->first_byte);
+    cursor->data_end = cursor->data + block->bytes;
     cursor->steps = 0;
     cursor->step_length = block->steps ? (double)(block->stop - block->start) / (double)block->steps : 0;
-    return (byte_reader_get(&columns[COLUMN_CODE], (hsize_t)block->first_event, rows, bytes) &&
-            byte_reader_get(&columns[COLUMN_DELTA], (hsize_t)block->first_event, rows, bytes + rows) &&
-            byte_reader_get(&columns[COLUMN_DATA], (hsize_t)block->first_byte, size, bytes + 2 * rows) &&
-            bytes[rows] == 0) ||
-           give_up(cursor);
+    return (is_read && cursor->codes[cursor->held_rows] == 0) || give_up(cursor);
 }
 
 static int64_t time_after(int64_t start, int64_t steps, double step_length)
@@ -115,13 +152,19 @@ static bool take_values(struct trace_cursor *cursor, struct event *event)
     if (event_has_type(event->action) && (!take_row(cursor, run->event_types.count, &event->type) ||
                                           run->event_types.items[event->type].action != event->action))
         return false;
-    event->values = cursor->values + cursor->value_count;
-    for (unsigned i = event_value_count(event->action); i > 0; i--) {
+    /* In locals, since for all the compiler knows, storing a value changes the cursor. */
+    int64_t *values = cursor->values + cursor->value_count;
+    const unsigned char *data = cursor->data, *end = cursor->data_end;
+    unsigned count = event_value_count(event->action);
+    for (unsigned i = 0; i < count; i++) {
         uint64_t number;
-        if (!varint_take(&cursor->data, cursor->data_end, &number))
+        if (!varint_take(&data, end, &number))
             return false;
-        cursor->values[cursor->value_count++] = unzigzag(number);
+        values[i] = unzigzag(number);
     }
+    event->values = values;
+    cursor->data = data;
+    cursor->value_count += count;
     return true;
 }
 
@@ -144,13 +187,14 @@ static bool take_other(struct trace_cursor *cursor, unsigned code, struct event 
 static size_t decode(struct trace_cursor *cursor, size_t limit)
 {
     ARRAY_RESERVE(cursor->stack, cursor->stack.count + limit);
-    const unsigned char *codes = cursor->bytes + cursor->row, *deltas = codes + cursor->rows;
+    const unsigned char *codes = cursor->codes + cursor->row, *deltas = codes + cursor->held_rows;
     const struct path_children children = cursor->trace->children;
     const int64_t start = cursor->block->start, all_steps = cursor->block->steps;
     const double step_length = cursor->step_length;
     uint32_t *const bottom = cursor->stack.items, *top = bottom + cursor->stack.count - 1;
     int64_t steps = cursor->steps;
     cursor->value_count = 0;
+    const size_t most_values = values_for(cursor->batch);
     size_t count = 0;
     for (; count < limit; count++) {
         unsigned code = codes[count];
@@ -174,7 +218,7 @@ static size_t decode(struct trace_cursor *cursor, size_t limit)
             if (!take_other(cursor, code, event))
                 return 0;
             top = bottom + cursor->stack.count - 1;
-            limit = cursor->value_count > BATCH_VALUES - EVENT_VALUE_LIMIT ? 0 : limit;
+            limit = cursor->value_count > most_values ? 0 : limit;
         }
     }
     cursor->stack.count = (size_t)(top - bottom) + 1;
@@ -188,10 +232,23 @@ size_t trace_next(struct trace_cursor *cursor, const struct event **events)
     *events = cursor->events;
     if (cursor->is_damaged || (cursor->row == cursor->rows && !load_block(cursor)))
         return 0;
-    size_t left = cursor->rows - cursor->row, count = decode(cursor, left < BATCH_EVENTS ? left : BATCH_EVENTS);
+    size_t left = cursor->rows - cursor->row, count = decode(cursor, left < cursor->batch ? left : cursor->batch);
     if (count == 0)
         give_up(cursor);
     return count;
+}
+
+void trace_prefetch(const struct trace_cursor *cursor, bool is_second)
+{
+    if (!is_second) {
+        prefetch_bytes(cursor, cursor_size(SMALL_BATCH_EVENTS));
+    } else if (cursor->block != NULL) {
+        prefetch_bytes(cursor->block, 2 * sizeof *cursor->block);
+        __builtin_prefetch(cursor->stack.items);
+        prefetch_bytes(cursor->codes + cursor->row, CACHE_LINE / 2);
+        prefetch_bytes(cursor->codes + cursor->held_rows + cursor->row, CACHE_LINE / 2);
+        prefetch_bytes(cursor->data, CACHE_LINE);
+    }
 }
 
 static void restore_stack(struct trace_cursor *cursor, int64_t row)
@@ -207,7 +264,7 @@ static void restore_stack(struct trace_cursor *cursor, int64_t row)
 static bool next_is_before(const struct trace_cursor *cursor, int64_t time)
 {
     const unsigned char *data = cursor->data;
-    int64_t delta = cursor->bytes[cursor->rows + cursor->row];
+    int64_t delta = cursor->codes[cursor->held_rows + cursor->row];
     delta += delta == LONG_DELTA ? take_long_delta(&data, cursor->data_end) : 0;
     return cursor->steps + delta > cursor->block->steps ||
            time_after(cursor->block->start, cursor->steps + delta, cursor->step_length) < time;
@@ -235,11 +292,16 @@ static void seek(struct trace_cursor *cursor, int64_t from)
 
 struct trace_cursor *trace_open(const struct run *run, uint32_t thread, int64_t from)
 {
-    struct trace_cursor *cursor = xcalloc(1, sizeof *cursor);
-    struct trace *trace = cursor->trace = trace_ready(run);
+    struct trace *trace = trace_ready(run);
+    size_t batch = trace != NULL && trace->cursor_count < MANY_CURSORS ? BATCH_EVENTS : SMALL_BATCH_EVENTS;
+    struct trace_cursor *cursor = xcalloc(1, cursor_size(batch));
+    cursor->batch = batch;
+    cursor->values = (int64_t *)(cursor->events + batch);
+    cursor->trace = trace;
     cursor->run = run;
     ARRAY_PUSH(cursor->stack, RUN_NONE);
     if (trace != NULL) {
+        trace->cursor_count++;
         cursor->next_block = trace->index.blocks.items + trace->first_block[thread];
         cursor->end_block = trace->index.blocks.items + trace->first_block[thread + 1];
         seek(cursor, from);
@@ -256,6 +318,8 @@ size_t trace_open_paths(const struct trace_cursor *cursor, const uint32_t **path
 bool trace_close(struct trace_cursor *cursor)
 {
     bool sound = !cursor->is_damaged;
+    if (cursor->trace != NULL)
+        cursor->trace->cursor_count--;
     ARRAY_FREE(cursor->stack);
     free(cursor->bytes);
     free(cursor);

@@ -45,6 +45,9 @@ struct trace_cursor *trace_open(const struct run *run, uint32_t thread, int64_t 
 size_t trace_open_paths(const struct trace_cursor *cursor, const uint32_t **paths);
 /* The next few events, valid until the next call for this cursor; 0 at the end, or at damage. */
 size_t trace_next(struct trace_cursor *cursor, const struct event **events);
+/* For those who read many cursors in turns: bring into the cache what trace_next() will need. The second call follows
+ * the pointers that the first has fetched, so let some time pass after each. */
+void trace_prefetch(const struct trace_cursor *cursor, bool is_second);
 /* False if damage was met: an error was reported, and no figure from these events may be shown. */
 bool trace_close(struct trace_cursor *cursor);
 

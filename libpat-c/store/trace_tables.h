@@ -61,6 +61,7 @@ struct trace {
     struct trace_index index;
     size_t *first_block; /* for each thread, and one more */
     struct path_children children;
+    size_t cursor_count; /* that are open */
 };
 
 struct trace *trace_new(const char *name);

@@ -43,6 +43,24 @@ def test_a_cause_may_lie_thousands_of_calls_back(work):
     )
 
 
+def test_hundreds_of_ranks_each_with_many_requests_and_short_blocks(work):
+    size, tags = 600, range(1, 6)
+    job = Job(size)
+    job.result.block_events = 7
+    for rank in job.ranks:
+        job.work(rank, "PACK", MS * (2 + rank % 2))
+        for tag in tags:
+            job.call(rank, "MPI_Irecv", ("post", tag))
+            job.call(rank, "MPI_Isend", send(rank ^ 1, tag, request=10 + tag))
+    for rank in job.ranks:
+        ends = [event for tag in tags for event in (("complete", 10 + tag), receive(rank ^ 1, tag, request=tag))]
+        job.call(rank, "MPI_Waitall", *ends, until=3 * MS)
+    advice = advise(work, job.finalize())
+    assert causes(advice) == {("late_sender", "MPI_Waitall", rank, "PACK"): 1 for rank in range(1, size, 2)}
+    assert waits(advice) == {("late_sender", "MPI_Waitall", rank): 1 for rank in range(0, size, 2)}
+    assert advice["replay"]["unmatched_sends"] == advice["replay"]["unmatched_receives"] == 0
+
+
 def test_a_receiver_is_late_only_for_a_send_that_blocks(work):
     job = (
         Job(2).work(1, "SOLVE", 20 * MS).message(0, 1).work(1, "SOLVE", 5 * MS).rendezvous(0, 1, time=MS, size=10**6)

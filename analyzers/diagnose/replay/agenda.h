@@ -2,6 +2,7 @@
 #ifndef PAT_DIAGNOSE_REPLAY_AGENDA_H
 #define PAT_DIAGNOSE_REPLAY_AGENDA_H
 
+#include "rif/base/cache.h"
 #include "rif/base/memory.h"
 
 #include <stdbool.h>
@@ -55,6 +56,15 @@ static inline bool agenda_first(struct agenda agenda, uint32_t *player)
 static inline uint32_t agenda_first_near(struct agenda agenda, uint32_t player, size_t parts)
 {
     return agenda.player[((agenda.leaves + player) * parts) >> __builtin_ctzll(agenda.leaves)];
+}
+
+/* The higher levels are used often enough to stay in the cache. */
+PREFETCHER agenda_prefetch(struct agenda agenda, uint32_t player)
+{
+    for (size_t at = agenda.leaves + player; at >= 1024; at /= 2) {
+        __builtin_prefetch(&agenda.due[at]);
+        __builtin_prefetch(&agenda.player[at]);
+    }
 }
 
 static inline void agenda_free(struct agenda agenda)

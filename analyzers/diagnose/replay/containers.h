@@ -54,6 +54,7 @@ static inline void *queue_doubled(void *items, size_t *capacity, size_t size)
         }                                                                                                              \
         (number) = (pool).spare;                                                                                       \
         (pool).spare = (pool).items[number].next;                                                                      \
+        __builtin_prefetch(&(pool).items[(pool).spare].next);                                                          \
         (pool).items[number].next = 0;                                                                                 \
     } while (0)
 

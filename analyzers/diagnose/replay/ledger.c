@@ -31,11 +31,25 @@ static void spread_over_phases(struct ledger *ledger, double *phases, double sta
     ledger->phase_bounds = (struct window){(int64_t)(phase * length), (int64_t)((phase + 1) * length)};
 }
 
-static inline void add_time(struct ledger *ledger, struct map_key key, int64_t time)
+__attribute__((always_inline)) static inline void settle(struct ledger *ledger, const struct pending_share *share)
 {
-    int64_t *sum = &map_at(&ledger->shares, key)->value;
-    if (__builtin_add_overflow(*sum, time, sum))
+    if (share->time == 0)
+        return;
+    int64_t *sum = &map_at(&ledger->shares, share->key)->value;
+    if (__builtin_add_overflow(*sum, share->time, sum))
         *sum = INT64_MAX;
+}
+
+__attribute__((always_inline)) static inline void add_time(struct ledger *ledger, struct map_key key, int64_t time)
+{
+    if (ledger->shares.capacity <= CACHED_SHARES) {
+        settle(ledger, &(struct pending_share){key, time});
+        return;
+    }
+    struct pending_share *oldest = &ledger->pending[ledger->next_pending++ % PENDING_SHARES];
+    settle(ledger, oldest);
+    *oldest = (struct pending_share){key, time};
+    map_prefetch(&ledger->shares, key);
 }
 
 void ledger_add(struct ledger *ledger, const struct wait *wait)
@@ -113,6 +127,8 @@ static void add_share(struct wait_site *site, const struct map_entry *share)
 void ledger_close(struct ledger *ledger)
 {
     struct replay *replay = ledger->replay;
+    for (size_t i = 0; i < PENDING_SHARES; i++)
+        settle(ledger, &ledger->pending[i]);
     struct map_entry *shares = ledger->shares.slots;
     size_t count = 0;
     for (size_t i = 0; i < ledger->shares.capacity; i++) {

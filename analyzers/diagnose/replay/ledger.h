@@ -14,10 +14,20 @@ struct wait {
     bool is_indirect;
 };
 
+enum {
+    CACHED_SHARES = 4096, /* slots of a map that stays in the cache */
+    PENDING_SHARES = 8
+};
+
 struct ledger {
     struct replay *replay;
     uint32_t *sites; /* for each place and kind: its site plus one, or 0 */
     struct map shares;
+    struct pending_share {
+        struct map_key key;
+        int64_t time;
+    } pending[PENDING_SHARES]; /* while their places in SHARES come into the cache */
+    size_t next_pending;
     double phase_length;
     int phase; /* in which the last wait ended */
     struct window phase_bounds;

@@ -13,6 +13,7 @@ analyzers_libanalyzers_la_SOURCES += \
 	analyzers/diagnose/replay/polling.c analyzers/diagnose/replay/polling.h \
 	analyzers/diagnose/replay/prefetch.h \
 	analyzers/diagnose/replay/replay.c analyzers/diagnose/replay/replay.h \
+	analyzers/diagnose/replay/request_file.h \
 	analyzers/diagnose/replay/requests.c \
 	analyzers/diagnose/replay/script.c analyzers/diagnose/replay/script.h \
 	analyzers/diagnose/replay/stamp.h \

@@ -2,6 +2,7 @@
 #ifndef PAT_DIAGNOSE_REPLAY_MAP_H
 #define PAT_DIAGNOSE_REPLAY_MAP_H
 
+#include "rif/base/cache.h"
 #include "rif/base/hash.h"
 
 #include <stdbool.h>
@@ -42,6 +43,18 @@ static inline struct map_entry *map_slot(const struct map *map, struct map_key k
         if (slot->hash == 0 || (slot->wide == key.wide && slot->a == key.a && slot->b == key.b && slot->c == key.c))
             return slot;
     }
+}
+
+/* Where the search for KEY starts, or NULL. */
+static inline const struct map_entry *map_home(const struct map *map, struct map_key key)
+{
+    return map->slots ? &map->slots[(map_hash(key) >> 1) & (map->capacity - 1)] : NULL;
+}
+
+PREFETCHER map_prefetch(const struct map *map, struct map_key key)
+{
+    if (map->slots != NULL)
+        prefetch_bytes(map_home(map, key), 2 * sizeof *map->slots);
 }
 
 /* NULL if there is none. */

@@ -23,13 +23,6 @@ static inline void store_queue(struct pass *pass, struct map_entry *entry, struc
         entry->value = (int64_t)((uint64_t)queue.first << 32 | queue.last);
 }
 
-static inline struct map_key channel_of(const struct lane *lane, const struct operation *operation)
-{
-    bool sends = operation->kind == OPERATION_SEND;
-    return (struct map_key){(uint64_t)operation->communicator, sends ? lane->rank->pe : operation->peer,
-                            sends ? operation->peer : lane->rank->pe, operation->tag};
-}
-
 static inline uint32_t pop(struct pass *pass, struct channel_queue *queue)
 {
     uint32_t number = queue->first;

@@ -152,7 +152,7 @@ static inline void finish_mpi_call(struct pass *pass, struct lane *lane, struct 
 static inline bool start_operations(struct pass *pass, struct lane *lane)
 {
     struct rank *rank = lane->rank;
-    script_prepare(&pass->reader, (struct cast){rank->lanes->script, rank->lane_count, rank->pe}, lane->script);
+    script_prepare(&pass->reader, (struct cast){rank->lanes->script, rank->lane_count, &rank->requests}, lane->script);
     bool may_wait = false;
     for (uint32_t i = 0, count = script_call(lane->script)->use_count; i < count; i++) {
         const struct script_use *use = script_use(lane->script, i);

@@ -61,12 +61,13 @@ struct rank {
     uint32_t lane_count, live_lanes, parked_in_mpi;
     struct parking watchers; /* for its next step */
 
-    bool is_absent;                         /* its log is paused or has ended */
-    bool has_paused;                        /* ever; or its log began late */
-    int64_t resumed;                        /* when it last came back */
-    struct lane *last;                      /* whose end is the rank's, so far */
-    uint32_t finalize_place;                /* or 0 */
-    double link_free;                       /* in the scenario: when the last of its messages has left it */
+    bool is_absent;          /* its log is paused or has ended */
+    bool has_paused;         /* ever; or its log began late */
+    int64_t resumed;         /* when it last came back */
+    struct lane *last;       /* whose end is the rank's, so far */
+    uint32_t finalize_place; /* or 0 */
+    double link_free;        /* in the scenario: when the last of its messages has left it */
+    struct request_file requests;
     int64_t all_met, horizon;               /* when all ranks were last together, and the time before that */
     struct gathering recent[RECENT_GROUPS]; /* since then, the latest first */
     struct team team;
@@ -171,6 +172,18 @@ void waits_book(struct pass *pass, struct lane *lane, const struct needs *needs)
 static inline struct operation *pass_operation(const struct pass *pass, uint32_t number)
 {
     return &pass->reader.operations.items[number];
+}
+
+static inline struct map_key channel_of(const struct lane *lane, const struct operation *operation)
+{
+    bool sends = operation->kind == OPERATION_SEND;
+    return (struct map_key){(uint64_t)operation->communicator, sends ? lane->rank->pe : operation->peer,
+                            sends ? operation->peer : lane->rank->pe, operation->tag};
+}
+
+static inline struct map_key pair_of(uint32_t pe, uint32_t other)
+{
+    return (struct map_key){.a = pe < other ? pe : other, .b = pe < other ? other : pe};
 }
 
 /* True if no member can leave it before all have come. */

@@ -45,7 +45,9 @@ static struct window bounds_of_run(const struct model *model, struct trace_exten
 
 static void add_rank(struct pass *pass, const struct model *model, const struct node *node)
 {
-    struct rank rank = {.pe = node->pe, .lanes = pass->lanes.items + pass->lanes.count};
+    struct rank rank = {.pe = node->pe,
+                        .lanes = pass->lanes.items + pass->lanes.count,
+                        .requests = {.pe = node->pe, .far = &pass->reader.requests}};
     for (size_t i = 0; i < node->scope.thread_count; i++) {
         uint32_t row = node->scope.threads[i].row;
         struct trace_extent extent = trace_extent(pass->run, row);

@@ -1,38 +1,32 @@
 /* Linking the calls of a script that start an operation with those that complete it, on whichever thread. */
 #include "analyzers/diagnose/replay/script.h"
 
-static inline struct map_key request_key(uint32_t pe, const struct script_use *use)
-{
-    return (struct map_key){.wide = (uint64_t)use->request, .a = pe};
-}
-
 /* A request that is still on file has lost its completion. */
-static inline void file_request(struct reader *reader, uint32_t pe, const struct script_use *use)
+static inline void file_request(struct reader *reader, struct request_file *file, const struct script_use *use)
 {
-    struct map_entry *entry = map_at(&reader->requests, request_key(pe, use));
-    if (entry->value != 0) {
-        struct operation *lost = &reader->operations.items[entry->value];
+    uint32_t earlier = request_take(file, use->request);
+    if (earlier != 0) {
+        struct operation *lost = &reader->operations.items[earlier];
         lost->kind = lost->kind == OPERATION_POST ? OPERATION_VOID : lost->kind;
-        operation_release(&reader->operations, (uint32_t)entry->value);
+        operation_release(&reader->operations, earlier);
     }
-    entry->value = use->operation;
+    request_put(file, use->request, use->operation);
     reader->operations.items[use->operation].holds++;
 }
 
 /* Its hold passes to the caller. 0 if there is none of the right kind. */
-static inline uint32_t take_request(struct reader *reader, uint32_t pe, const struct script_use *use)
+static inline uint32_t take_request(struct reader *reader, struct request_file *file, const struct script_use *use)
 {
-    struct map_entry *entry = use->request ? map_find(&reader->requests, request_key(pe, use)) : NULL;
-    uint32_t number = entry ? (uint32_t)entry->value : 0;
-    if (number == 0 || (reader->operations.items[number].kind == OPERATION_POST) == (use->action == EVENT_COMPLETE))
-        return 0;
-    map_remove(&reader->requests, entry);
-    return number;
+    uint32_t number = use->request ? request_take(file, use->request) : 0;
+    if (number == 0 || (reader->operations.items[number].kind == OPERATION_POST) != (use->action == EVENT_COMPLETE))
+        return number;
+    request_put(file, use->request, number);
+    return 0;
 }
 
-static inline void link_receive(struct reader *reader, uint32_t pe, struct script_use *use)
+static inline void link_receive(struct reader *reader, struct request_file *file, struct script_use *use)
 {
-    uint32_t number = take_request(reader, pe, use);
+    uint32_t number = take_request(reader, file, use);
     use->flags = number ? USE_ENDS : USE_STARTS | USE_ENDS;
     if (number == 0)
         return;
@@ -46,12 +40,12 @@ static inline void link_receive(struct reader *reader, uint32_t pe, struct scrip
     use->operation = number;
 }
 
-static inline void link_use(struct reader *reader, uint32_t pe, struct script_use *use)
+static inline void link_use(struct reader *reader, struct request_file *file, struct script_use *use)
 {
     if (use->action == EVENT_RECEIVE) {
-        link_receive(reader, pe, use);
+        link_receive(reader, file, use);
     } else if (use->action == EVENT_COMPLETE || use->action == EVENT_CANCEL) {
-        use->operation = take_request(reader, pe, use);
+        use->operation = take_request(reader, file, use);
         use->flags = use->operation ? USE_ENDS : 0;
         if (use->operation != 0 && use->action == EVENT_CANCEL)
             reader->operations.items[use->operation].kind = OPERATION_VOID;
@@ -60,7 +54,7 @@ static inline void link_use(struct reader *reader, uint32_t pe, struct script_us
     } else {
         bool is_probe = use->action == EVENT_POST && may_probe(reader->operations.items[use->operation].role);
         use->flags = is_probe ? USE_STARTS | USE_PEEKS : USE_STARTS;
-        file_request(reader, pe, use);
+        file_request(reader, file, use);
     }
 }
 
@@ -76,7 +70,7 @@ static void answer_probe(struct reader *reader, struct script *script, const str
     reader->operations.items[next->operation].holds++;
 }
 
-static void link_call(struct reader *reader, uint32_t pe, struct script *script)
+static void link_call(struct reader *reader, struct request_file *file, struct script *script)
 {
     size_t number = script->first_unlinked_call++;
     for (uint32_t left = QUEUE_AT(script->calls, number).use_count; left > 0; left--) {
@@ -86,7 +80,7 @@ static void link_call(struct reader *reader, uint32_t pe, struct script *script)
             script->probe = script->first_unlinked_use;
             continue;
         }
-        link_use(reader, pe, use);
+        link_use(reader, file, use);
         if (script->probe != 0)
             answer_probe(reader, script, use);
     }
@@ -109,7 +103,7 @@ static bool look_ahead(struct reader *reader, struct cast cast)
         }
     }
     if (earliest != NULL)
-        link_call(reader, cast.pe, earliest);
+        link_call(reader, cast.requests, earliest);
     return earliest != NULL && held < reader->ahead_limit;
 }
 
@@ -123,7 +117,7 @@ static inline bool is_open(const struct reader *reader, const struct script *scr
 void script_prepare(struct reader *reader, struct cast cast, struct script *script)
 {
     if (script->first_unlinked_call == script->calls.first)
-        link_call(reader, cast.pe, script);
+        link_call(reader, cast.requests, script);
     for (uint32_t i = 0, count = script_call(script)->use_count; i < count; i++) {
         while (is_open(reader, script, i) && look_ahead(reader, cast))
             ;

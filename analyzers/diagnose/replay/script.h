@@ -5,9 +5,9 @@
 #ifndef PAT_DIAGNOSE_REPLAY_SCRIPT_H
 #define PAT_DIAGNOSE_REPLAY_SCRIPT_H
 
-#include "analyzers/diagnose/replay/map.h"
 #include "analyzers/diagnose/replay/operation.h"
 #include "analyzers/diagnose/replay/polling.h"
+#include "analyzers/diagnose/replay/request_file.h"
 #include "analyzers/diagnose/replay/traits.h"
 #include "libpat-c/store/trace.h"
 
@@ -70,7 +70,7 @@ struct reader {
     int64_t start;      /* of the run, as a time of events */
     size_t ahead_limit; /* of the calls, work and uses that a rank may hold */
     operation_pool operations;
-    struct map requests;
+    struct map requests;    /* for the ranks' files of them */
     struct sums work;       /* of the script that is being read, */
     struct polling polling; /* and likewise */
     uint64_t events, pauses;
@@ -80,7 +80,8 @@ struct reader {
 /* The scripts of one rank's threads. */
 struct cast {
     struct script *scripts;
-    uint32_t count, pe;
+    uint32_t count;
+    struct request_file *requests;
 };
 
 /* Add one call to SCRIPT, which must still have its cursor. The last is a CALL_FINALIZE or a CALL_END. */

@@ -1,12 +1,6 @@
 /* Booking a wait with its cause, and keeping track of when ranks were last in step. */
 #include "analyzers/diagnose/replay/pass.h"
 
-static inline struct map_key pair_of(const struct rank *one, const struct rank *other)
-{
-    return (struct map_key){.a = one->pe < other->pe ? one->pe : other->pe,
-                            .b = one->pe < other->pe ? other->pe : one->pe};
-}
-
 static inline int64_t later(int64_t one, int64_t other)
 {
     return one > other ? one : other;
@@ -15,7 +9,7 @@ static inline int64_t later(int64_t one, int64_t other)
 /* Nothing is known of the time before a log resumed. */
 static inline int64_t last_in_step(const struct pass *pass, const struct rank *waiter, const struct rank *late)
 {
-    const struct map_entry *pair = map_find(&pass->pairs, pair_of(waiter, late));
+    const struct map_entry *pair = map_find(&pass->pairs, pair_of(waiter->pe, late->pe));
     int64_t time = later(later(waiter->all_met, pair ? pair->value : 0), later(waiter->resumed, late->resumed));
     for (const struct gathering *met = waiter->recent; met < waiter->recent + RECENT_GROUPS && met->time > time;
          met++) {
@@ -59,7 +53,7 @@ static inline void wait_for_one(struct pass *pass, struct lane *lane, enum wait_
         return;
     wait_for(pass, lane, kind, script_call(lane->script)->place, late, lane_leave_time(lane));
     if (lane->now.time > before)
-        map_at(&pass->pairs, pair_of(lane->rank, pass->lanes.items[late->lane].rank))->value = lane->now.time;
+        map_at(&pass->pairs, pair_of(lane->rank->pe, pass->lanes.items[late->lane].rank->pe))->value = lane->now.time;
 }
 
 static inline void note_gathering(const struct pass *pass, struct rank *rank, struct gathering gathering)
