@@ -4,7 +4,6 @@ import errno
 import itertools
 import signal
 
-import pytest
 from support.faults import LATER
 from support.results import small_run
 
