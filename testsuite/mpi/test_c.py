@@ -133,6 +133,23 @@ def test_partners_are_world_ranks_in_every_kind_of_communicator(work, mpi):
     assert traffic.member_rows == 14
 
 
+def skip_if_handlers_hide_errors(work, mpi):
+    text = """
+    static void ignore(MPI_Comm *comm, int *code, ...) {}
+    int main(void) {
+        MPI_Errhandler handler;
+        MPI_Init(NULL, NULL);
+        MPI_Comm_create_errhandler(ignore, &handler);
+        MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+        int code = MPI_Send(NULL, -1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+        MPI_Finalize();
+        return code == MPI_SUCCESS ? 3 : 0;
+    }
+    """
+    if mpi.run_alone(work, mpi.build_c(work, text, program="ask", libraries=()), status=None).returncode == 3:
+        pytest.skip("this MPI reports success once an error handler has returned; see the limits in doc/mpi.md")
+
+
 def test_errors_reach_the_program_as_they_do_without_pat(work, mpi):
     functions = """
     static void count(MPI_Comm *comm, int *code, ...) { show("handler", *code); }
@@ -167,6 +184,7 @@ def test_errors_reach_the_program_as_they_do_without_pat(work, mpi):
     MPI_Cancel(&pending);
     show("cancelled", MPI_Wait(&pending, IGNORE));
     """
+    skip_if_handlers_hide_errors(work, mpi)
     traffic = play(work, mpi, 2, body, functions, compare=True)
     errors = collections.Counter()
     for row in traffic.messages + traffic.io:

@@ -109,3 +109,22 @@ def test_bindings_mix_in_one_program(work, mpi):
     }
     routines = {name: count for name, count in work.calls().items() if name.startswith("MPI_")}
     assert routines == {f"MPI_{name}": 1 for name in "Init Sendrecv Irecv Send Wait Finalize".split()}
+
+
+def test_large_counts(work, mpi):
+    source = """
+        use mpi_f08
+        integer(mpi_count_kind) :: count = 3, size
+        integer :: a(3) = 7, b(3)
+        call mpi_init()
+        call mpi_sendrecv(a, count, mpi_integer, 0, 0, b, count, mpi_integer, 0, 0, mpi_comm_world, mpi_status_ignore)
+        call mpi_type_size(mpi_integer, size)
+        call mpi_finalize()
+        print '(i0, 1x, i0)', sum(b), size
+        end
+    """
+    if "no specific subroutine" in work.run(*mpi.fc, "-c", work.write("a.f90", source), status=None).stderr:
+        pytest.skip("this MPI has no large counts")
+    assert mpi.run_alone(work, mpi.build(work, "a.f90")).stdout == "21 4\n"
+    assert work.calls() == {"MAIN": 1, **{f"MPI_{name}": 1 for name in ("Init", "Sendrecv", "Type_size", "Finalize")}}
+    assert work.figures("function", "bytes")["MPI_Sendrecv"] == 24

@@ -36,7 +36,7 @@ def test_a_start_without_mpiexec_is_a_job_of_one(work, mpi, binding):
 
 def test_a_serial_program_loads_no_mpi(work, mpi):
     program = mpi.build(work, work.write("serial.f90", "print *, 1\nend"), link=["-Wl,--as-needed"])
-    assert "mpi" not in work.run("readelf", "-d", program).stdout
+    assert not re.search(r"NEEDED.*mpi", work.run("readelf", "-d", program).stdout)
     assert "libmpi" not in work.run("ldd", program).stdout
 
 

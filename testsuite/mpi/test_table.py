@@ -9,7 +9,7 @@ from support.workspace import PREFIX, TESTSUITE
 # doc/mpi.md gives the reasons.
 LEFT_OUT = (
     "wtime|wtick|aint_add|aint_diff|address|get_address|sizeof.*|f_sync_reg|pcontrol|initialized|finalized|t_.*"
-    "|info_create_env|.*_(c2f|f2c|c2f08|f082c|f2f08|f082f)"
+    "|info_create_env|.*_(c2f|f2c|c2f08|f082c|f2f08|f082f|toint|fromint)|abi_.*"
 )
 NO_ROUTINES = ".*_fn(_null)?|fortran_.*|f(08)?_(status|statuses|errcodes|argvs?)_.*|unweighted|weights_empty"
 
@@ -33,7 +33,7 @@ def test_every_routine_of_this_mpi_is_wrapped_and_no_other(work, mpi):
     for symbol in theirs - ours:
         # No compiler calls Open MPI's MPI_Send_f or MPI_Send_f08.
         if symbol.lower().startswith("mpi_") and not re.fullmatch(r"MPI_[A-Z][a-z].*_f(08)?", symbol):
-            missing.add(re.sub(r"(_f|_f90|_f08|_f08ts)?(_large)?_*$", "", symbol.lower())[4:])
+            missing.add(re.sub(r"(_f|_f90|(_c)?_f08|(_c)?_f08ts)?(_large)?_*$", "", symbol.lower())[4:])
     assert {name for name in missing if not re.fullmatch(f"{LEFT_OUT}|{NO_ROUTINES}", name)} == set()
 
 

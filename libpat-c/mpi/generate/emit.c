@@ -23,6 +23,9 @@ static const struct form forms[] = {
     {"_f08_large_", BINDING_F08, true},
     {"_f08ts_", BINDING_F08_DESCRIPTORS, false},
     {"_f08ts_large_", BINDING_F08_DESCRIPTORS, true},
+    /* Later releases of MPICH name the large-count forms so. */
+    {"_c_f08_", BINDING_F08, true},
+    {"_c_f08ts_", BINDING_F08_DESCRIPTORS, true},
 };
 
 struct shape {
