@@ -27,7 +27,6 @@ ENVIRONMENT = dict(
     OMPI_MCA_oob_tcp_if_include="lo",
     PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
     PRTE_MCA_hwloc_default_binding_policy="none",
-    PRTE_MCA_prte_if_include="lo",
     HYDRA_IFACE="lo",
     HYDRA_LAUNCHER="fork",
     UCX_TLS="self,sm",
