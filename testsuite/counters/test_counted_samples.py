@@ -69,7 +69,9 @@ def test_counts_are_parted_by_arguments(work):
     pages = {"leaf 300": 600, "leaf 900": 900, "leaf 700": 2100, "nest 600": 600, "nest 400": 400, "nest 200": 200}
     for files in (["exprof.1.prx"], ["exprof.1.prx", "exprof.prx"]):
         found = counts(work, "function,argument1", FAULTS, *files)
-        assert {key: found[key] for key in pages} == {key: planted(n * len(files), 80) for key, n in pages.items()}
+        # In each run, PAT's table of arguments adds up to 55 faults to a caller.
+        expected = {key: planted(n * len(files), 80 * len(files)) for key, n in pages.items()}
+        assert {key: found[key] for key in pages} == expected
         whole = counts(work, "function", FAULTS, *files)
         assert sum(found.values()) == sum(whole.values())
 
