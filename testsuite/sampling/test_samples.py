@@ -1,6 +1,7 @@
 """Samples are checked against the processor time that the program itself measured."""
 
 import resource
+import time
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from support.triggers import perf, sampler  # noqa: F401
 
 # flake8: noqa: F811
 
+KILLED = 3
 TWO_PATHS = """
     int main(void) {
         start("MAIN");
@@ -86,12 +88,20 @@ def test_settings(work):
 
 
 def test_a_killed_run_keeps_its_samples_and_processor_time(work):
-    program = work.build_c(BURN + 'int main(void) { start("MAIN"); burn(0.2); rest(0.1); meet_test(); }')
+    program = work.build_c(BURN + 'int main(void) { start("MAIN"); burn(0.2); meet_test(); }')
+
+    def used():
+        return process(work)["user_time"] + process(work)["system_time"]
+
     with work.started(program):
-        pass
+        # The watcher notes the processor time only now and then.
+        deadline = time.monotonic() + 60
+        while work.run("pat_collect", *work.spools()) and used() < 0.2:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
     work.run("pat_collect", *work.spools())
     assert seconds(work, "path", "function")["MAIN", "burn"] == approx(0.2, rel=0.3)
-    assert process(work)["user_time"] + process(work)["system_time"] == approx(0.2, rel=0.3)
+    assert process(work)["ending"] == KILLED and 0.2 <= used() < 0.26
 
 
 def test_threads_with_and_without_probes(work, sampler):
@@ -109,7 +119,7 @@ def test_threads_with_and_without_probes(work, sampler):
         """
     )
     work.run(program, env=sampler)
-    found = {key[:2]: time for key, time in seconds(work, "thread", "path", "function").items() if key[2] == "burn"}
+    found = {key[:2]: used for key, used in seconds(work, "thread", "path", "function").items() if key[2] == "burn"}
     assert set(found) == {(1, "MARKED"), (2, ""), (2, "MARKED"), (3, "")}
     assert (found[1, "MARKED"], found[2, "MARKED"]) == approx((0.1, 0.1), abs=0.08)
     assert all(0.02 < found[thread, ""] < 1.2 for thread in (2, 3))

@@ -272,9 +272,10 @@ def test_samples_within_dlopen_malloc_and_the_runtime(work, sampler):
     work.run("gcc", "-shared", "-fPIC", work.write("part.c", "int part;"), "-o", "part.so")
     text = """
         static void *load(void *unused) {
-            for (int i = 0; processor_time() < 0.12; i++) {
+            int i = 0;
+            REPEAT_FOR(0.12) {
                 char name[16];
-                sprintf(name, "R%d", i % 500);
+                sprintf(name, "R%d", i++ % 500);
                 start(name);
                 void *library = dlopen("./part.so", RTLD_NOW);
                 CHECK(library && dlclose(library) == 0);
