@@ -40,7 +40,7 @@ PLACEHOLDERS = {
     "KEYS": "function",
     "DATA": "calls",
     "FORMAT": "folded",
-    "-p PID": "-t 0.1 -p $(sleep 1 >/dev/null 2>&1 & echo $!)",
+    "-p PID": "-t 0.1 -p $(tail -f --pid=$$ /dev/null >/dev/null 2>&1 & echo $!)",
 }
 
 

@@ -1,5 +1,6 @@
 """Every command that the manual and the man pages show is taken from there, and run."""
 
+import os
 import re
 import shlex
 import shutil
@@ -24,7 +25,9 @@ def environment(tmp_path_factory):
     start = home.write(
         "start", ". ~/.local/share/pat/env.sh\nPATH=~/bin:$PATH\nunset BASH_ENV COLUMNS DISPLAY WAYLAND_DISPLAY\n"
     )
-    return dict(ENVIRONMENT, HOME=str(home.path), BASH_ENV=str(start), MAKEFLAGS="", OMP_NUM_THREADS="2", PAT_DB="")
+    # On one processor, load slows all threads alike. On two it could even out the imbalance that the tutorial shows.
+    threads = dict(OMP_NUM_THREADS="2", OMP_PLACES=f"{{{min(os.sched_getaffinity(0))}}}")
+    return dict(ENVIRONMENT, **threads, HOME=str(home.path), BASH_ENV=str(start), MAKEFLAGS="", PAT_DB="")
 
 
 @pytest.fixture(scope="module")
