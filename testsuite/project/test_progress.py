@@ -1,9 +1,19 @@
 """Long work tells how far it has come, on a terminal only."""
 
+import contextlib
 import os
 import pty
 import subprocess
 import time
+
+
+def all_from(terminal):
+    """It hands on what was written in pieces, and ends with an error."""
+    text = b""
+    with contextlib.suppress(OSError):
+        while piece := os.read(terminal, 1000):
+            text += piece
+    return text
 
 
 def test_fadapt_shows_progress_after_two_seconds_and_wipes_it(work):
@@ -21,6 +31,6 @@ def test_fadapt_shows_progress_after_two_seconds_and_wipes_it(work):
             source.write("end\n")
     assert runs["pipe"].communicate()[1] == b"" and runs["terminal"].wait() == 0
     os.close(its_end)
-    shown, wiped, rest = os.read(terminal, 1000).decode().split("\r")
+    shown, wiped, rest = all_from(terminal).decode().split("\r")
     os.close(terminal)
     assert (shown, wiped, rest) == ("fadapt: 1 of 2 files", " " * len(shown), "")

@@ -22,10 +22,7 @@ def program(name):
 
 class Server:
     def __init__(self, folder):
-        self.folder, self.count = Path(folder), 0
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.folder, self.count, self.port = Path(folder), 0, None
 
     def manage(self, name, *words):
         """The server refuses to run as root."""
@@ -35,8 +32,13 @@ class Server:
     def start(self):
         (self.folder / "password").write_text(PASSWORD)
         self.manage("initdb", "-N", "-E", "UTF8", "--no-locale", "-U", "pat", "-A", "md5", "--pwfile=password", "data")
-        settings = f"-h 127.0.0.1 -p {self.port} -k '' -F -c shared_buffers=16MB"
-        self.manage("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", settings)
+        # While this socket holds the port, nobody else is given it; the server may still bind it.
+        with socket.socket() as holder:
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            holder.bind(("127.0.0.1", 0))
+            self.port = holder.getsockname()[1]
+            settings = f"-h 127.0.0.1 -p {self.port} -k '' -F -c shared_buffers=16MB"
+            self.manage("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", settings)
 
     def sql(self, database, text):
         """The rows, as lists of text."""
