@@ -87,26 +87,43 @@ static bool ends_as_stream(const struct gfortran_line *line, const struct gfortr
 }
 
 static bool line_is_proven;
-
 /* An empty line, as at the end of a file, says nothing against the layout, so it may be met far more often. */
-OUT_OF_LINE static void prove_line(const struct gfortran_line *const *line, const struct gfortran_stream *stream)
+static unsigned failures, empty_lines;
+
+static bool may_try_line(void)
 {
-    static unsigned failures, empty_lines;
-    if (LOAD(failures) >= MOST_TRIES || LOAD(empty_lines) >= MOST_EMPTY_LINES)
-        return;
+    return LOAD(failures) < MOST_TRIES && LOAD(empty_lines) < MOST_EMPTY_LINES;
+}
+
+OUT_OF_LINE static void try_line(const struct gfortran_line *line, const struct gfortran_stream *stream)
+{
     int saved_errno = errno;
-    bool is_there = word_is_readable((uintptr_t)line) && is_readable(*line, sizeof **line);
-    if (is_there && ends_as_stream(*line, stream))
+    bool is_there = line != NULL && is_readable(line, sizeof *line);
+    if (is_there && ends_as_stream(line, stream))
         STORE(line_is_proven, true);
     else
-        __atomic_fetch_add(is_there && (*line)->filled == 0 ? &empty_lines : &failures, 1, __ATOMIC_RELAXED);
+        __atomic_fetch_add(is_there && line->filled == 0 ? &empty_lines : &failures, 1, __ATOMIC_RELAXED);
     errno = saved_errno;
+}
+
+bool layout_proves_line(const struct gfortran_line *line, const struct gfortran_stream *stream)
+{
+    if (unlikely(!LOAD(line_is_proven)) && may_try_line())
+        try_line(line, stream);
+    return LOAD(line_is_proven);
 }
 
 const struct gfortran_line *layout_line(const struct gfortran_unit *unit)
 {
-    const struct gfortran_line *const *line = (const void *)((const char *)unit + GFORTRAN_LINE_OFFSET);
-    if (unlikely(!LOAD(line_is_proven)))
-        prove_line(line, unit->stream);
-    return LOAD(line_is_proven) ? *line : NULL;
+    const struct gfortran_line *const *place = (const void *)((const char *)unit + GFORTRAN_LINE_OFFSET);
+    if (likely(LOAD(line_is_proven)))
+        return *place;
+    if (!may_try_line())
+        return NULL;
+    int saved_errno = errno;
+    const struct gfortran_line *line = word_is_readable((uintptr_t)place) ? *place : NULL;
+    errno = saved_errno;
+    /* The proof is surest now, under the unit's lock. */
+    try_line(line, unit->stream);
+    return line;
 }

@@ -14,8 +14,10 @@ extern INTERNAL bool layout_is_proven;
  * that is not known. It keeps errno. */
 bool layout_prove(const struct gfortran_data *statement, int fd);
 
-/* The line of a formatted READ that is about to end or has just ended, on a proven unit with a buffered stream. NULL
- * unless this or an earlier READ has proven its layout too. It keeps errno. */
+/* What may be the line of a formatted READ that is about to end, on a proven unit with a buffered stream; or NULL.
+ * Afterwards another thread may free the unit, so the pointer must be taken now. It keeps errno. */
 const struct gfortran_line *layout_line(const struct gfortran_unit *unit);
+/* Whether that LINE may be read: this or an earlier READ has proven its layout too. It keeps errno. */
+bool layout_proves_line(const struct gfortran_line *line, const struct gfortran_stream *stream);
 
 #endif

@@ -111,7 +111,7 @@ void unit_closed(struct unit *unit)
 {
     unit->is_open = unit->is_asynchronous = false;
     unit->stream = NULL;
-    unit->reader = NULL;
+    unit->line = NULL;
     unit->counted_to = unit->record_length = 0;
     unit->last[0] = unit->last[1] = NULL;
 }
@@ -160,9 +160,7 @@ int64_t unit_data_ending(struct unit *unit, const struct gfortran_data *statemen
     int32_t flags = statement->common.flags;
     bool is_formatted = flags & (GFORTRAN_DATA_LIST | GFORTRAN_DATA_FORMAT | GFORTRAN_DATA_NAMELIST);
     bool reads_ahead = reads && is_formatted && unit->stream != NULL && statement->unit != NULL;
-    STORE(unit->reader, reads_ahead ? statement->unit : NULL);
-    if (reads_ahead)
-        layout_line(statement->unit); /* its proof is surest under the lock */
+    STORE(unit->line, reads_ahead ? layout_line(statement->unit) : NULL);
     if (unit->stream == NULL || !(flags & (GFORTRAN_DATA_REC | GFORTRAN_DATA_POS)))
         return UNKNOWN;
     int64_t moved = unit->stream->position - unit->counted_to, record = unit->record_length;
@@ -179,11 +177,12 @@ int64_t unit_data_ending(struct unit *unit, const struct gfortran_data *statemen
 
 /* What a formatted READ has taken from the stream, but left for the next. One with an empty list fills the line only as
  * it ends, so this may be the first chance for a proof. */
-static int64_t bytes_ahead(const struct unit *unit)
+static int64_t bytes_ahead(const struct unit *unit, const struct gfortran_stream *stream)
 {
-    const struct gfortran_unit *reader = LOAD(unit->reader);
-    const struct gfortran_line *line = reader ? layout_line(reader) : NULL;
-    int64_t ahead = line ? (int64_t)(LOAD(line->filled) - LOAD(line->used)) : 0;
+    const struct gfortran_line *line = LOAD(unit->line);
+    if (line == NULL || !layout_proves_line(line, stream))
+        return 0;
+    int64_t ahead = (int64_t)(LOAD(line->filled) - LOAD(line->used));
     return ahead > 0 ? ahead : 0;
 }
 
@@ -195,7 +194,7 @@ uint64_t unit_data_ended(struct unit *unit, int64_t known_bytes, bool reads)
     if (known_bytes != UNKNOWN)
         return (uint64_t)known_bytes;
     /* Another thread's statement may be under way by now. The mark only advances, so no byte is counted twice. */
-    int64_t now = LOAD(stream->position) - bytes_ahead(unit), mark = LOAD(unit->counted_to);
+    int64_t now = LOAD(stream->position) - bytes_ahead(unit, stream), mark = LOAD(unit->counted_to);
     while (mark < now) {
         if (__atomic_compare_exchange_n(&unit->counted_to, &mark, now, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
             return (uint64_t)(now - mark);

@@ -17,7 +17,7 @@ struct unit {
     uint64_t inode;
     int64_t record_length;
     const struct gfortran_stream *stream; /* if it is buffered, and a READ or WRITE has shown it */
-    const struct gfortran_unit *reader;   /* if its last READ or WRITE was a formatted READ from STREAM */
+    const struct gfortran_line *line;     /* if its last READ or WRITE was a formatted READ from STREAM */
     int64_t counted_to;                   /* a position; without STREAM, where the first WRITE may start */
     const struct spool_node *last[2];     /* the last WRITE and READ that were counted */
 };
