@@ -39,9 +39,10 @@ enum role {
 };
 
 enum {
-    TRAIT_TEAM = 1,   /* it starts a team of threads on the host */
-    TRAIT_SEALED = 2, /* no call may be put inside */
-    TRAIT_DEVICE = 4, /* what it calls is compiled for a device */
+    TRAIT_TEAM = 1,       /* it starts a team of threads on the host */
+    TRAIT_SEALED = 2,     /* no call may be put inside */
+    TRAIT_DEVICE = 4,     /* what it calls is compiled for a device */
+    TRAIT_TRANSFORMS = 8, /* it makes new loops, which another directive may govern */
 };
 
 struct directive {

@@ -65,7 +65,9 @@ struct node *parser_unit(struct parser *parser, enum node_kind kind, struct exte
 struct node *parser_directive(struct parser *parser, struct extent extent, struct list body)
 {
     const struct directive *opened = parser->tree->statements[extent.first].directive;
-    if (parser->tree->statements[extent.last].directive != opened)
+    const struct statement *end = &parser->tree->statements[extent.last];
+    bool ends_stacked = opened->shape == SHAPE_LOOP && statement_transforms_loops(end);
+    if (end->directive != opened && !ends_stacked)
         parser_fail(parser, extent.last, "expected END of the '%s' directive on line %u", opened->name,
                     tree_place(parser->tree, extent.first).line);
     return parser_node(parser, NODE_DIRECTIVE, extent, ENCLOSED, body);

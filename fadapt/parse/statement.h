@@ -105,6 +105,12 @@ static inline const char *statement_end(const struct statement *statement)
     return statement->text + statement->sentence->length;
 }
 
+/* Whether it is a directive such as TILE or UNROLL, or the END of one. */
+static inline bool statement_transforms_loops(const struct statement *statement)
+{
+    return statement->directive != NULL && (statement->directive->traits & TRAIT_TRANSFORMS) != 0;
+}
+
 static inline struct place statement_place(const struct script *script, const struct statement *statement)
 {
     return source_place(script->source, script_origin(script, statement->text));

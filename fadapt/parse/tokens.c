@@ -51,6 +51,25 @@ static int atomic_token(const struct parser *parser, const struct statement *dir
     return find_word(directive->action, "CAPTURE") && !captures_in_else ? TOKEN_OVER_TWO : TOKEN_OVER_ONE;
 }
 
+/* Whether STATEMENT transforms the loops of the directive above it. */
+static bool is_stacked(const struct parser *parser, const struct statement *statement)
+{
+    if (!statement_transforms_loops(statement) || statement == parser->tree->statements)
+        return false;
+    while (statement > parser->tree->statements && (--statement)->kind == S_COMMENT)
+        continue;
+    return statement->kind == S_DIRECTIVE && statement->directive->shape == SHAPE_LOOP;
+}
+
+/* Directives that are stacked on one loop count as one, which only the last of their ENDs closes. */
+static bool is_passed_over(const struct parser *parser, const struct statement *statement)
+{
+    if (statement->kind != S_END_DIRECTIVE || !statement_transforms_loops(statement))
+        return statement->kind == S_COMMENT;
+    const struct statement *next = following(parser, statement);
+    return next != NULL && next->kind == S_END_DIRECTIVE && next->directive->shape == SHAPE_LOOP;
+}
+
 static int directive_token(const struct parser *parser, const struct statement *statement)
 {
     switch (statement->directive->shape) {
@@ -61,7 +80,7 @@ static int directive_token(const struct parser *parser, const struct statement *
     case SHAPE_BLOCK:
         return governs_lone_block(parser, statement) ? TOKEN_OVER_ONE : TOKEN_OVER_BLOCK;
     case SHAPE_LOOP:
-        return TOKEN_OVER_LOOP;
+        return is_stacked(parser, statement) ? TOKEN_NOTE : TOKEN_OVER_LOOP;
     case SHAPE_ATOMIC:
         return atomic_token(parser, statement);
     case SHAPE_SECTIONS:
@@ -104,7 +123,7 @@ int parser_read(struct parser *parser, struct extent *extent)
         *extent = (struct extent){parser->next - 1, parser->next - 1};
         return TOKEN_LOOP_ENDS;
     }
-    while (parser->next < statement_count(parser) && parser->tree->statements[parser->next].kind == S_COMMENT)
+    while (parser->next < statement_count(parser) && is_passed_over(parser, &parser->tree->statements[parser->next]))
         parser->next++;
     *extent = (struct extent){parser->next, parser->next};
     if (parser->next == statement_count(parser))

@@ -122,6 +122,8 @@ void walk_body(struct planner *planner, const struct construct *construct, struc
     context.in_inner_scope = true;
     context.profile = NULL;
     context.tied_loops = directive->shape == SHAPE_LOOP ? tied_loop_count(planner->tree, node) : 0;
+    if (directive->shape == SHAPE_LOOP && nest_is_transformed(planner->tree, node))
+        doubt(planner, node->first, "TILE or UNROLL makes one of this directive's loops");
     if (directive->shape == SHAPE_SECTIONS)
         walk_sections(planner, node, context);
     else

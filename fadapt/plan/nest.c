@@ -16,10 +16,10 @@ const struct node *inner_loop(const struct node *loop)
 }
 
 /* Where the count is no plain number, every loop that could belong to the nest does. */
-unsigned tied_loop_count(const struct tree *tree, const struct node *node)
+static unsigned claimed_loop_count(const struct tree *tree, const struct node *node)
 {
     static const char *const clauses[] = {"COLLAPSE(", "ORDERED(", "TILE("};
-    unsigned nested = 0, count = 1;
+    unsigned count = 1;
     for (size_t i = 0; i < COUNT_OF(clauses); i++) {
         const char *clause = find_word(tree_head(tree, node)->action, clauses[i]);
         if (clause == NULL)
@@ -29,7 +29,26 @@ unsigned tied_loop_count(const struct tree *tree, const struct node *node)
         unsigned claimed = is_count ? span_label(digits) : NESTING_LIMIT;
         count = claimed > count ? claimed : count;
     }
+    return count;
+}
+
+unsigned tied_loop_count(const struct tree *tree, const struct node *node)
+{
+    unsigned nested = 0, count = claimed_loop_count(tree, node);
     for (const struct node *loop = governed_loop(node); loop != NULL && nested < count; loop = inner_loop(loop))
         nested++;
     return nested;
+}
+
+bool nest_is_transformed(const struct tree *tree, const struct node *node)
+{
+    const struct node *loop = governed_loop(node);
+    for (uint32_t i = node->first + 1; i < loop->first; i++)
+        if (statement_transforms_loops(&tree->statements[i]))
+            return true;
+    for (unsigned left = claimed_loop_count(tree, node); loop != NULL && left > 1; left--, loop = inner_loop(loop))
+        for (const struct node *item = loop->body; item != NULL; item = item->next)
+            if (statement_transforms_loops(&tree->statements[item->first]))
+                return true;
+    return false;
 }

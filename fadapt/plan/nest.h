@@ -10,5 +10,7 @@ const struct node *governed_loop(const struct node *node);
 const struct node *inner_loop(const struct node *loop);
 /* How many loops the directive NODE claims. */
 unsigned tied_loop_count(const struct tree *tree, const struct node *node);
+/* Whether TILE or UNROLL makes one of the loops that the directive NODE claims. */
+bool nest_is_transformed(const struct tree *tree, const struct node *node);
 
 #endif

@@ -476,3 +476,19 @@ def test_directives_of_newer_compilers_stay_whole(work, construct):
     text, messages = instrumented(work, source, "-fopenmp", *EVERY_KIND)
     assert messages == "" and construct in text
     assert text.index("!$omp assumes") < text.index("_start_region(") < text.index(construct)
+
+
+@pytest.mark.parametrize(
+    "outer, inner, inner_end, outer_end",
+    [
+        ("parallel do\n!$omp tile sizes(2, 2)", "", "", ""),
+        ("parallel do\n!$omp tile sizes(2, 2)", "", "", "!$omp end tile"),
+        ("do\n!$omp unroll partial\n! both\n!$omp tile sizes(2)", "", "", "!$omp end tile\n!$omp end do nowait"),
+        ("parallel do collapse(2)", "!$omp unroll partial(2)", "!$omp end unroll", "!$omp end parallel do"),
+    ],
+)
+def test_a_procedure_is_left_alone_if_a_directive_governs_transformed_loops(work, outer, inner, inner_end, outer_end):
+    nest = f"!$omp {outer}\ndo i = 1, 8\n{inner}\ndo j = 1, 8\ncall work\nend do\n{inner_end}\nend do\n{outer_end}"
+    procedure = f"subroutine s\n{nest}\nend\n"
+    text, messages = instrumented(work, work.write("a.f90", procedure + "subroutine t\nend\n"), "-fopenmp", *EVERY_KIND)
+    assert "S is left alone: TILE or UNROLL" in messages and procedure in text and "'T'" in text
