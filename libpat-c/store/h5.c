@@ -17,7 +17,7 @@ static herr_t note_failure(hid_t stack, void *unused)
     (void)stack;
     (void)unused;
     /* HDF5's state is in doubt from here on, and its failure must not pass for damage to the file. */
-    die_if_out_of_memory();
+    die_if_library_lacked_memory();
     if (first_errno == 0)
         first_errno = errno;
     return 0;

@@ -72,7 +72,7 @@ __attribute__((noreturn)) static void give_up(void)
 struct debug_info *debug_open(Elf *elf, struct intern *strings)
 {
     Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-    die_if_out_of_memory();
+    die_if_library_lacked_memory();
     if (dwarf == NULL)
         return NULL;
     dwarf_new_oom_handler(dwarf, give_up);
@@ -81,7 +81,7 @@ struct debug_info *debug_open(Elf *elf, struct intern *strings)
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
         add_ranges(&info->units, &die);
-    die_if_out_of_memory();
+    die_if_library_lacked_memory();
     ARRAY_SORT(info->units, compare_starts);
     return info;
 }
@@ -236,7 +236,7 @@ void debug_places(struct debug_info *info, uint64_t address, code_places *places
     Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
     if (line != NULL && dwarf_lineno(line, &place.line) == 0 && place.line > 0)
         place.file = whole_path(info, &unit, dwarf_linesrc(line, NULL, NULL));
-    die_if_out_of_memory();
+    die_if_library_lacked_memory();
     ARRAY_PUSH(*places, place);
 }
 
@@ -248,7 +248,7 @@ void debug_declaration(struct debug_info *info, uint64_t address, struct functio
         !find_in_ranges(functions_of(info, &unit), address, &die))
         return;
     const char *file = dwarf_decl_file(&die);
-    die_if_out_of_memory();
+    die_if_library_lacked_memory();
     if (file != NULL && dwarf_decl_line(&die, &function->line) == 0)
         function->file = file;
 }

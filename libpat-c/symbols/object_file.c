@@ -93,7 +93,7 @@ static void read_functions(struct object_file *object, Elf *elf)
         if (gelf_getshdr(section, &header) != NULL && (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
             add_functions(object, elf, section, &header);
     }
-    die_if_out_of_memory();
+    die_if_library_lacked_memory();
 }
 
 void object_sort_functions(struct object_file *object)
@@ -120,13 +120,14 @@ static Elf *open_elf(char *path, const char *build_id)
     errno = 0;
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    if (elf != NULL &&
-        (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0 || !has_build_id(elf, build_id))) {
+    /* The names would be lost for good, while the spool can still be collected where there is more memory. */
+    if (elf_kind(elf) == ELF_K_ELF && elf_cntl(elf, ELF_C_FDREAD) != 0)
+        die_if_out_of_memory();
+    if (elf != NULL && (elf_kind(elf) != ELF_K_ELF || elf_rawfile(elf, NULL) == NULL || !has_build_id(elf, build_id))) {
         elf_end(elf);
         elf = NULL;
     }
-    /* The names would be lost for good, while the spool can still be collected where there is more memory. */
-    die_if_out_of_memory();
+    die_if_library_lacked_memory();
     close(fd);
     return elf;
 }

@@ -1,4 +1,5 @@
-/* Hashing for tables in memory. Header only, so the runtime can use it too. */
+/* Hashing for tables in memory, and for the digests that repositories keep: its values must never change. Header only,
+ * so the runtime can use it too. */
 #ifndef PAT_BASE_HASH_H
 #define PAT_BASE_HASH_H
 

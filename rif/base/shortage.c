@@ -28,6 +28,17 @@ void die_if_out_of_memory(void)
         die_of_memory();
 }
 
+void die_if_library_lacked_memory(void)
+{
+    if (errno != ENOMEM)
+        return;
+    void *volatile plenty = malloc((size_t)1 << 30);
+    if (plenty == NULL)
+        die_of_memory();
+    free(plenty);
+    errno = 0;
+}
+
 /* NOLINTBEGIN(bugprone-signal-handler): errno, mmap() and writev() are safe there */
 /* A library may have changed errno between the allocation that failed and its crash; a stack that cannot grow sets
  * none. */

@@ -7,8 +7,13 @@
 #define MEMORY_REMEDY "raise the memory limit (ulimit -v), or use a machine with more memory"
 
 _Noreturn void die_of_memory(void);
-/* Do so if errno is ENOMEM. For use after calls whose failure would otherwise pass for an empty or damaged input. */
+/* Do so if errno is ENOMEM. For use after a call that has failed and set errno, where the failure would otherwise pass
+ * for an empty input. */
 void die_if_out_of_memory(void);
+/* The same after calls of a library that does not say why, or whether, they failed. There ENOMEM alone proves nothing:
+ * malloc() leaves it behind when a second way succeeds, and a damaged file may ask for any amount. So the command goes
+ * on, with errno cleared, if plenty of memory is left. */
+void die_if_library_lacked_memory(void);
 
 /* From now on, a crash that comes of a lack of memory ends the command in that way too. Any other stays a crash. */
 void shortage_watch(void);

@@ -37,7 +37,7 @@ def test_an_analyzer_under_any_limit(traced):
     assert done.stdout == traced.work.run("pat_advise").stdout
 
 
-def test_the_collector_keeps_the_spool_until_it_can_name_the_samples(work):
+def sampled_spool(work):
     source = """
         #include <time.h>
         int main(void)
@@ -49,10 +49,37 @@ def test_the_collector_keeps_the_spool_until_it_can_name_the_samples(work):
         """
     work.run(work.build_c(source, "-g", "-Wl,--no-as-needed", "-lpat"), env={**LATER, "PAT_RT_RATE": "1000"})
     (spool,) = work.spools()
+    return spool
+
+
+def test_the_collector_keeps_the_spool_until_it_can_name_the_samples(work):
+    spool = sampled_spool(work)
     expected = work.report("function,line", "samples", spool)
     *failed, _ = sweep(work, "pat_collect", spool)
     assert spool.name in failed[-1].stderr and any(row["function"] == "main" for row in expected)
     assert work.report("function,line", "samples", "exprof.prx") == expected and work.spools() == []
+
+
+def test_enomem_from_allocations_that_succeed_is_no_shortage(work):
+    """Where the heap cannot grow in place, as under Valgrind, malloc() maps memory instead and leaves errno set."""
+    source = """
+        #include <errno.h>
+        #include <stddef.h>
+        void *__libc_malloc(size_t size);
+        void *malloc(size_t size)
+        {
+            errno = ENOMEM;
+            return __libc_malloc(size);
+        }
+        """
+    work.run("gcc", "-shared", "-fPIC", work.write("stale.c", source), "-o", "stale.so")
+    env = {"LD_PRELOAD": str(work.path / "stale.so")}
+    spool = sampled_spool(work)
+    expected = work.report("function,line", "samples", spool)
+    work.run("pat_collect", spool, env=env)
+    assert work.report("function,line", "samples", "exprof.prx") == expected
+    (work.path / "cut.prx").write_bytes((work.path / "exprof.prx").read_bytes()[:3000])
+    assert "damaged" in work.run("pat_report", "cut.prx", env=env, status=1).stderr
 
 
 def test_an_analyzer_whose_allocations_fail_from_the_nth_on(traced, failing):
