@@ -79,8 +79,8 @@ CONSTRUCTS = """
     end
 """
 
-# gfortran 12 lets the bounds of a combined construct's loops escape DEFAULT(NONE).
-BOUND = "" if GCC_VERSION <= 12 else " shared(n)"
+# gfortran 12 reads the bounds of a combined construct's loops before the team starts; newer ones in each thread.
+BOUND, LIMIT = ("", "") if GCC_VERSION <= 12 else (" shared(n)", " copyin(limit)")
 COMBINED = f"""
     module state
       integer :: evaluations = 0, limit = 0
@@ -105,7 +105,7 @@ COMBINED = f"""
         a(i) = scratch(1); last = i; total = total + i
       end do
       print *, evaluations, i, last, total, a
-      !$omp parallel do num_threads(2), default(private), shared(a), schedule(guided, chunk), if(n > 1) ! par=2
+      !$omp parallel do num_threads(2), default(private), shared(a), schedule(guided, chunk), if(n > 1){LIMIT} ! par=2
       do 10 i = 1, limit
     10  a(i) = -i
       print *, a

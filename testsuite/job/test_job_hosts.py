@@ -27,6 +27,10 @@ NETWORK = dict(
     OMPI_MCA_btl="self,tcp",
     OMPI_MCA_btl_tcp_if_include="eth0",
     OMPI_MCA_oob_tcp_if_include="eth0",
+    PRTE_MCA_rmaps_default_mapping_policy="slot",
+    PRTE_MCA_plm="ssh",
+    PRTE_MCA_plm_ssh_agent=str(SCRIPT),
+    PRTE_MCA_plm_ssh_no_tree_spawn="1",
 )
 ROUNDS, AT_ONCE, LEFT_WAITING = 6, 1, 2
 
