@@ -29,9 +29,16 @@ static long micro(clockid_t clock)
     clock_gettime(clock, &now);
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
+static long worked;
 static void work(long ms)
 {
     BURN(ms / 1e3);
+    worked += ms;
+}
+static void tell_excess(void)
+{
+    printf("%f\n", 1e3 * processor_time() - worked);
+    fflush(stdout);
 }
 static void touch(long pages)
 {
@@ -64,8 +71,10 @@ def cpu(row):
     return (row.utime + row.stime) / 1000
 
 
-def milliseconds(expected):
-    return pytest.approx(expected, rel=0.05, abs=4)
+def milliseconds(output, *planned):
+    """Each may have any part of what the program used beside its work, which it told last."""
+    excess = float(output.split()[-1])
+    return [pytest.approx(each + excess / 2, abs=excess / 2 + 0.5) for each in planned]
 
 
 def test_times_and_faults_of_nested_probes(work):
@@ -82,9 +91,9 @@ def test_times_and_faults_of_nested_probes(work):
         sis_start(5, 99); touch(500); sis_stop(5);
         sis_stop(1);
         printf("%ld\n", micro(CLOCK_MONOTONIC) - start);
+        tell_excess();
         errno = EDOM;
         sis_exit();
-        fflush(stdout);
         _exit(errno != EDOM);
     """
     done = work.run(build(work, body))
@@ -98,8 +107,8 @@ def test_times_and_faults_of_nested_probes(work):
         (4, 1): (2, 1, 0),
         (5, 1): (99, 1, 0),
     }
-    assert (cpu(rows[31, 1]), cpu(rows[33, 31]), cpu(rows[4, 1])) == tuple(map(milliseconds, (60, 20, 0)))
-    assert 50000 <= rows[4, 1].wtime < rows[1, 0].wtime - 60000 and rows[1, 0].wtime <= int(done.stdout)
+    assert [cpu(rows[31, 1]), cpu(rows[33, 31]), cpu(rows[4, 1])] == milliseconds(done.stdout, 60, 20, 0)
+    assert 50000 <= rows[4, 1].wtime < rows[1, 0].wtime - 60000 and rows[1, 0].wtime <= int(done.stdout.split()[0])
     assert 500 <= rows[5, 1].minflt < 520 and rows[5, 1].minflt <= rows[1, 0].minflt and rows[31, 1].minflt < 20
     assert all(row.utime + row.stime <= row.wtime + 2 and row.nswap == 0 for row in rows.values())
 
@@ -110,10 +119,10 @@ def test_recursion_counts_each_moment_once(work):
         { IN("DOWN"); work(3); sis_start(2, CR_Y); work(2); if (n) down(n - 1); sis_stop(2); OUT("DOWN"); }
         static void self(int n) { sis_start(3, CR_Y); work(2); if (n) self(n - 1); sis_stop(3); }
     """
-    work.run(build(work, "sis_start(1, CR_P); down(19); self(19); sis_stop(1);", before=before))
+    told = work.run(build(work, "sis_start(1, CR_P); down(19); self(19); sis_stop(1); tell_excess();", before=before))
     rows = only_log(work)
     assert calls(rows) == {(1, 0): 1, (2, 1): 1, (2, 2): 19, (3, 1): 1, (3, 3): 19}
-    assert [cpu(rows[key]) for key in ((1, 0), (2, 1), (3, 1), (3, 3))] == list(map(milliseconds, (140, 97, 40, 38)))
+    assert [cpu(rows[key]) for key in ((1, 0), (2, 1), (3, 1), (3, 3))] == milliseconds(told.stdout, 140, 97, 40, 38)
 
 
 def test_probes_mix_with_other_regions_and_agree_with_the_report(work):
@@ -132,21 +141,21 @@ def test_probes_mix_with_other_regions_and_agree_with_the_report(work):
 
 
 def test_other_regions_are_counted_on_request_only(work):
-    program = build(work, 'IN("MAIN"); IN("F"); work(20); touch(300); OUT("F"); work(10); OUT("MAIN");')
+    program = build(work, 'IN("MAIN"); IN("F"); work(20); touch(300); OUT("F"); work(10); OUT("MAIN"); tell_excess();')
     work.run(program)
     assert logs(work.path) == {}
     work.run("pat_report", "-f", "sis", "-o", "plain")
     assert {(row.utime, row.minflt) for row in logs(work.path / "plain")[0, 0].values()} == {(-1, -1)}
-    work.run(program, env={"PAT_RT_RUSAGE": "1"})
+    done = work.run(program, env={"PAT_RT_RUSAGE": "1"})
     work.run("pat_report", "-f", "sis", "-o", "counted")
     rows = logs(work.path / "counted")[0, 0]
-    assert cpu(rows[1, 0]) - cpu(rows[2, 1]) == milliseconds(10) and cpu(rows[2, 1]) >= 19 and rows[2, 1].minflt >= 300
+    assert [cpu(rows[1, 0]), cpu(rows[2, 1])] == milliseconds(done.stdout, 30, 20) and rows[2, 1].minflt >= 300
 
 
 def test_a_probe_that_is_open_at_the_end(work):
-    assert work.run(build(work, "sis_start(1, CR_P); sis_start(2, CR_A); work(30); touch(200); exit(0);")).stderr == ""
+    done = work.run(build(work, "sis_start(1, CR_P); sis_start(2, 2); work(30); touch(200); tell_excess(); exit(0);"))
     row = only_log(work)[2, 1]
-    assert 29 <= cpu(row) < 40 and 200 <= row.minflt < 300
+    assert done.stderr == "" and [cpu(row)] == milliseconds(done.stdout, 30) and 200 <= row.minflt < 300
 
 
 def test_a_killed_run_keeps_its_counts(work):
@@ -154,16 +163,17 @@ def test_a_killed_run_keeps_its_counts(work):
         sis_start(1, CR_P);
         sis_start(2, CR_A); work(20); sis_stop(2);
         sis_start(3, CR_A); work(40); touch(400);
-        puts("ready"); fflush(stdout); pause();
+        puts("ready"); tell_excess(); pause();
     """
-    with work.started(build(work, body)):
+    with work.started(build(work, body)) as process:
+        told = process.stdout.readline()
         for _ in range(1000):
             work.run("pat_report", "-f", "sis", "-o", "live")
             if logs(work.path / "live")[0, 0][3, 1].minflt >= 400:
                 break
     work.run("pat_collect", *work.spools())
     rows = only_log(work)
-    assert cpu(rows[2, 1]) == milliseconds(20) and 39 <= cpu(rows[3, 1]) < 55 and 400 <= rows[3, 1].minflt < 500
+    assert [cpu(rows[2, 1]), cpu(rows[3, 1])] == milliseconds(told, 20, 40) and 400 <= rows[3, 1].minflt < 500
 
 
 def test_disabling_suspends_the_probes_only(work):
@@ -176,11 +186,12 @@ def test_disabling_suspends_the_probes_only(work):
         IN("ON"); sis_enable_instrument(); work(5); OUT("ON");
         sis_stop(1);
         sis_start(3, CR_A); work(10); sis_stop(3);
-        sis_stop(1); OUT("MAIN");
+        sis_stop(1); OUT("MAIN"); tell_excess();
     """
-    assert work.run(build(work, body)).stderr == ""
+    done = work.run(build(work, body))
     rows = only_log(work)
-    assert calls(rows) == {(1, 0): 1, (7, 1): 1, (3, 1): 1} and cpu(rows[1, 0]) == milliseconds(25)
+    assert done.stderr == "" and calls(rows) == {(1, 0): 1, (7, 1): 1, (3, 1): 1}
+    assert [cpu(rows[1, 0])] == milliseconds(done.stdout, 25)
     assert work.calls() == dict.fromkeys(("MAIN", "OFF", "ON", "SIS_1", "SIS_3", "SIS_7"), 1)
     assert work.figures("function", "time")["MAIN"] >= 0.039
 
@@ -193,11 +204,11 @@ def test_counts_follow_the_execution_profiler(work):
         xprof_off();
         work(30); touch(900); sis_start(3, CR_A); work(10); sis_stop(3);
         xprof_on();
-        work(10); touch(100); sis_stop(1);
+        work(10); touch(100); sis_stop(1); tell_excess();
     """
-    work.run(build(work, body))
+    done = work.run(build(work, body))
     rows = only_log(work)
-    assert cpu(rows[1, 0]) == milliseconds(21) and 200 <= rows[1, 0].minflt < 300
+    assert [cpu(rows[1, 0])] == milliseconds(done.stdout, 20) and 200 <= rows[1, 0].minflt < 300
     assert all(row.calls == 0 and row.minflt <= 0 for key, row in rows.items() if key != (1, 0))
 
 
