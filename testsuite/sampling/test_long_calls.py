@@ -70,10 +70,10 @@ def test_a_long_call_shows_if_estimates_begin_late_in_the_run(work):
         """
         int main(void) {
             start("MAIN");
-            double before = rest(0.4), slept = 0, began = now();
+            double before = rest(0.3), slept = 0, began = now();
             for (int i = 0; i < 100000; i++) {
                 start("TINY");
-                if (i == 70001) slept = rest(0.6);
+                if (i == 70001) slept = rest(0.8);
                 end("TINY");
             }
             double others = now() - began - slept;
