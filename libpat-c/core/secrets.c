@@ -173,7 +173,7 @@ static const char *find_login_password(const char *const earlier[3], const char 
         return word;
     if (strncmp(word, "-p", 2) != 0 || is_number(word + 2) || is_made_of(word, strcspn(word, "="), LOWER_CASE "_-"))
         return NULL;
-    bool may_be_user = strncmp(earlier[0], "-u", 2) == 0 && is_made_of(earlier[0] + 2, strlen(earlier[0] + 2), LETTERS);
+    bool may_be_user = strncmp(earlier[0], "-u", 2) == 0 && strspn(earlier[0] + 2, LETTERS) > 0;
     return may_be_user || names_user(earlier[1], earlier[0]) ? word + 2 : NULL;
 }
 

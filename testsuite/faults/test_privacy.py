@@ -152,6 +152,7 @@ HIDDEN = [
     (["s3://b/o?X-Amz-Signature=S3CRET&v=1"], "'s3://b/o?X-Amz-Signature=***'"),
     (["-genv", "API_KEY", "S3CRET", "-n"], "-genv API_KEY *** -n"),
     (["-uroot", "-pS3CRET", "x"], "-uroot -p*** x"),
+    (["-udb_user1", "-pS3CRET"], "-udb_user1 -p***"),
     (["-u", "me", "-pa S3CRET"], "-u me -p***"),
     (["--user=me", "-p", "S3CRET", "x"], "--user=me -p *** x"),
 ]
@@ -159,7 +160,7 @@ NO_PASSWORDS = (
     "-p4 -procs 8 -pGMRES -p in.nml -upwind -pc_type=ilu0 -upwind -p in.nml -u 0.5 -pLow -u me -p2x8 -u me -p 5432"
 )
 KEPT = ["--passes=3", "keyword=x", "--npass", "2", "key", "in.dat", "file:///a@b", "", "a::b", "größe=1"]
-KEPT += NO_PASSWORDS.split()
+KEPT += [*NO_PASSWORDS.split(), "-u", "-pGMRES", "-u0.5", "-pLow"]
 
 
 def test_a_command_line_loses_its_secrets(traced):
