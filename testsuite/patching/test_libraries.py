@@ -55,7 +55,9 @@ def test_a_jump_from_stripped_code_is_seen(work):
     __attribute__((visibility("hidden"))) int hidden(void);
     int both(void) { return hidden() + 1; }"""
     plain_c(work, text, "-shared", "-fPIC", "-s", program="libodd.so")
-    plain_c(work, 'int entered(void), both(void); int main(void) { printf("%d %d", entered(), both()); }', *LINKS, "-lodd")
+    plain_c(
+        work, 'int entered(void), both(void); int main(void) { printf("%d %d", entered(), both()); }', *LINKS, "-lodd"
+    )
     assert "into its first bytes" in skipped(trace(work, "entered", "both"))["entered in libodd.so"]
     assert work.calls() == {"both": 1}
     told_early = skipped(work.run("pat_build", "-T", "entered,both,absent", "plain", "copy"))
