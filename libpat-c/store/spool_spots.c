@@ -152,14 +152,18 @@ static bool has_any(const uint64_t *values, enum spot_value first, enum spot_val
     return first <= last;
 }
 
-/* The path of code that add_frame() passes over, such as libc's, where nothing else is known of the stack. */
+/* The path of code that add_frame() passes over, such as libc's, where nothing else is known of the stack. PAT's own
+ * code gets one too, since a sample there takes along all that was counted since the last. */
 static uint32_t lone_path(const struct spots *spots, const struct spool_spot *stored)
 {
     uint32_t location = stored->object != NULL ? location_of(spots, stored) : RUN_NONE;
-    if (location == RUN_NONE)
-        return RUN_NONE;
-    struct run_builder *builder = spots->builder;
-    return builder_path(builder, RUN_NONE, frame_region(builder, &builder->run->locations.items[location]));
+    struct run *run = spots->builder->run;
+    const struct run_location nameless = {.object = stored->object != NULL ? "PAT" : "unknown",
+                                          .function = "",
+                                          .module = run_string(run, ""),
+                                          .source = RUN_NONE};
+    uint32_t region = frame_region(spots->builder, location != RUN_NONE ? &run->locations.items[location] : &nameless);
+    return builder_path(spots->builder, RUN_NONE, region);
 }
 
 bool spots_place(struct spots *spots, uint32_t number, uint32_t *thread, uint32_t *path)

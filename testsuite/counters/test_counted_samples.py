@@ -40,6 +40,15 @@ def test_samples_share_out_the_counts(work, plain):
     assert "shared out by samples" in work.run("pat_report").stdout
 
 
+def test_a_sample_that_comes_as_the_run_ends_takes_no_counts_away(work):
+    """At this rate some runs have one in PAT's own code, or just after sampling has stopped."""
+    text = "int main(void) { BURN(0.002); for (int i = 0; i < 3; i++) TOUCH(1000); }"
+    program = plain_c(work, TOUCH + text)
+    for _ in range(10):
+        work.run("pat_run", program, env={"PAT_RT_HWPC": "software", "PAT_RT_RATE": "100"})
+        assert counts(work, "thread")["0"] >= 3000
+
+
 def test_counts_in_libc_are_kept(work):
     text = "char block[1 << 20]; int main(void) { REPEAT_FOR(0.2) memset(block, 1, sizeof block); }"
     work.run("pat_run", plain_c(work, text, "-fno-builtin"), env={"PAT_RT_HWPC": "task-clock"})
