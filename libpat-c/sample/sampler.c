@@ -26,7 +26,7 @@
 
 enum {
     MILLISECOND = 1000000,
-    FIRST_NAP = 10 * MILLISECOND, /* the main thread's perf event waits so long, which spares a shorter run its cost */
+    FIRST_NAP = 10 * MILLISECOND, /* so that a run which is too short for a sample opens no perf event */
     LONGEST_NAP = 500 * MILLISECOND,
     NAP_IN_PERIODS = 50,
     FIRST_ROOM = 60, /* samples */
@@ -97,7 +97,8 @@ static void on_signal(int number, siginfo_t *signal, void *context)
         if (tasks_note_sample(signal))
             own_thread_wake(&keeper);
         upkeep_add(CLOCK_MONOTONIC, began);
-    } else if (counters_go_to_samples() && !has_ended) {
+    } else if (LOAD(sampling) && counters_go_to_samples() && !has_ended) {
+        /* Only in a pause: after the end, this would drop the counts that the last sample is owed. */
         counters_sample(0);
     }
     errno = saved_errno;
@@ -146,8 +147,8 @@ void sampler_follow_settings(enum sampler_choice before, const struct thread *th
 {
     if (before == SAMPLER_NONE) {
         start_sampling();
-        sampler_begin_thread(thread);
         sampler_hold();
+        sampler_begin_thread(thread);
         return;
     }
     if (!LOAD(sampling))
@@ -210,9 +211,10 @@ void sampler_begin_thread(const struct thread *thread)
     if (task_without_probes != 0)
         tally_claim(task_without_probes, thread->root);
     claim_thread();
-    if (tasks_join() || overflow_event() != NULL)
-        own_thread_wake(&keeper);
-    if (overflow_event() != NULL && LOAD(keeper.wanted))
+    if (!tasks_join())
+        return;
+    own_thread_wake(&keeper);
+    if (LOAD(keeper.wanted))
         tasks_await_event();
 }
 

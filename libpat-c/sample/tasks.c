@@ -137,6 +137,12 @@ void tasks_start_anew(void)
 
 static THREAD_LOCAL struct task *own_task;
 
+/* A process's first event takes the kernel some 10 ms to open, which at a high rate would cost many samples. */
+static bool is_worth_a_wait(const struct task *task)
+{
+    return overflow_event() != NULL || (task->id == getpid() && LOAD(record->period) < timer_shortest_period());
+}
+
 bool tasks_join(void)
 {
     if (LOAD(stopped))
@@ -149,14 +155,15 @@ bool tasks_join(void)
     else
         note_failure(EAGAIN);
     pthread_mutex_unlock(&lock);
-    return own_task != NULL && LOAD(own_task->wants_event) && id != getpid();
+    return own_task != NULL && LOAD(own_task->wants_event) && (id != getpid() || is_worth_a_wait(own_task));
 }
 
 void tasks_await_event(void)
 {
     const struct timespec moment = {.tv_nsec = 100000};
-    for (int moments = 0; moments < 10000 && own_task != NULL && LOAD(own_task->wants_event) && !LOAD(stopped);
-         moments++)
+    if (!is_worth_a_wait(own_task))
+        return;
+    for (int moments = 0; moments < 10000 && LOAD(own_task->wants_event) && !LOAD(stopped); moments++)
         syscall(SYS_nanosleep, &moment, NULL);
 }
 

@@ -21,7 +21,7 @@ void tasks_start_anew(void);
 /* For a thread with probes, at its first and at its end. True if tasks_tend() should come soon. */
 bool tasks_join(void);
 void tasks_leave(void);
-/* After joining: wait a little for the thread's perf event, where no timer can stand in for it meanwhile. */
+/* After that was true: wait a little for the thread's perf event, if much would be missed meanwhile. */
 void tasks_await_event(void);
 
 /* These are safe in a signal handler. */

@@ -7,7 +7,7 @@ from support.sampled import BURN, samples, tally
 
 FAST = {"PAT_RT_RATE": "1000"}
 
-# Each marked line computes for a while. The first takes longest, since on a busy machine sampling may start 30 ms late.
+# Each marked line computes for a while.
 SOURCE = """\
 module grid
 contains
@@ -33,9 +33,9 @@ program demo
   use grid
   real(8) s
   s = 1
-  do i = 1, 16000000; s = 1 / (s + 5); end do ! DEMO
-  call solve(s, 4000000)
-  call outside(s, 4000000)
+  do i = 1, 6000000; s = 1 / (s + 5); end do ! DEMO
+  call solve(s, 6000000)
+  call outside(s, 6000000)
   print *, s
 end program
 """

@@ -50,6 +50,12 @@ def test_each_sample_has_its_path_and_stands_for_the_recorded_period(work, sampl
     assert facts["user_time"] + facts["system_time"] == approx(used, abs=0.05)
 
 
+def test_at_a_high_rate_the_very_start_of_a_run_is_sampled(work, perf):
+    program = work.build_c(BURN + 'int main(void) { start("FIRST"); burn(0.008); end("FIRST"); burn(0.05); }')
+    work.run(program, env={"PAT_RT_RATE": "250"})
+    assert seconds(work, "path").get("FIRST", 0) > 0.002
+
+
 def test_by_default_perf_events_take_one_in_ten_milliseconds(work, perf):
     *_, used = printed(work.run(work.build_c(BURN + TWO_PATHS)))
     assert (process(work)["sampler"], process(work)["sample_period"]) == ("perf events", 0.01)
