@@ -220,7 +220,10 @@ def test_a_program_keeps_its_own_papi(work):
             start("LATER"); TOUCH(200); end("LATER");
             printf("%lld", count);
         }"""
-    assert int(work.run(work.build_c(TOUCH + text, "-lpapi"), env=COUNTED).stdout) == planted(300)
+    program = work.build_c(TOUCH + text, "-lpapi")
+    if work.run(program, env={"PAT_RT_DISABLE": "1"}, status=None).returncode == 2:
+        pytest.skip("PAPI itself counts nothing on a processor that its libpfm does not know")
+    assert int(work.run(program, env=COUNTED).stdout) == planted(300)
     assert counts(work)["LATER"] == planted(200)
 
 
