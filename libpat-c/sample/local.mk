@@ -22,4 +22,5 @@ libpat_c_symbols_libsymbols_la_SOURCES += \
 	libpat-c/symbols/names.c libpat-c/symbols/names.h \
 	libpat-c/symbols/object_file.c libpat-c/symbols/object_file.h \
 	libpat-c/symbols/source_digest.c libpat-c/symbols/source_digest.h \
-	libpat-c/symbols/stubs.c
+	libpat-c/symbols/stubs.c \
+	libpat-c/symbols/x86_vector.c libpat-c/symbols/x86_vector.h

@@ -1,6 +1,7 @@
 #include "libpat-c/patch/plan/program.h"
 
 #include "libpat-c/patch/plan/nameless.h"
+#include "libpat-c/symbols/x86_vector.h"
 
 #include <gelf.h>
 #include <string.h>
@@ -23,6 +24,25 @@ bool program_read(const struct program *program, uint64_t address, void *value, 
     return true;
 }
 
+/* As an instruction without a name, whose only operand is the one in memory. RAX stands for all other registers. */
+static void describe_vector(const struct vector_instruction *vector, const uint8_t *bytes, uint64_t address,
+                            cs_insn *instruction)
+{
+    static const x86_reg bases[] = {[VECTOR_BASE_RIP] = X86_REG_RIP,
+                                    [VECTOR_BASE_RSP] = X86_REG_RSP,
+                                    [VECTOR_BASE_RBP] = X86_REG_RBP,
+                                    [VECTOR_BASE_OTHER] = X86_REG_RAX};
+    cs_detail *detail = instruction->detail;
+    *instruction = (cs_insn){.id = X86_INS_INVALID, .address = address, .size = vector->size, .detail = detail};
+    memcpy(instruction->bytes, bytes, vector->size);
+    memset(detail, 0, sizeof *detail);
+    detail->x86.op_count = vector->base != VECTOR_NO_MEMORY;
+    detail->x86.operands[0] = (cs_x86_op){.type = X86_OP_MEM,
+                                          .mem = {.base = bases[vector->base],
+                                                  .index = vector->has_index ? X86_REG_RAX : X86_REG_INVALID,
+                                                  .disp = vector->displacement}};
+}
+
 bool program_decode(const struct program *program, uint64_t address, cs_insn *instruction)
 {
     const struct section *section = program_section(program, address);
@@ -30,7 +50,11 @@ bool program_decode(const struct program *program, uint64_t address, cs_insn *in
         return false;
     const uint8_t *bytes = section->bytes + (address - section->address);
     size_t size = section->address + section->size - address;
-    return cs_disasm_iter(program->decoder, &bytes, &size, &address, instruction);
+    struct vector_instruction vector;
+    if (!vector_decode(bytes, size, &vector))
+        return cs_disasm_iter(program->decoder, &bytes, &size, &address, instruction);
+    describe_vector(&vector, bytes, address, instruction);
+    return true;
 }
 
 const char *program_slot_name(const struct program *program, uint64_t slot)

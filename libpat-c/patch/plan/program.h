@@ -50,7 +50,7 @@ bool program_study(struct program *program);
 const struct section *program_section(const struct program *program, uint64_t address);
 /* Copy SIZE bytes; false if the file has none there. */
 bool program_read(const struct program *program, uint64_t address, void *value, size_t size);
-/* Into an INSTRUCTION from cs_malloc(). */
+/* Into an INSTRUCTION from cs_malloc(). A vector instruction has no name, and no operand but one in memory. */
 bool program_decode(const struct program *program, uint64_t address, cs_insn *instruction);
 
 /* The symbol whose address the loader puts into the word at SLOT, or NULL. */
