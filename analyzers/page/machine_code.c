@@ -6,9 +6,11 @@
 
 #include "analyzers/page/sampled.h"
 #include "libpat-c/symbols/symbols.h"
+#include "libpat-c/symbols/x86_vector.h"
 
 #include <capstone.h>
 #include <elf.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -87,7 +89,41 @@ static bool open_decoder(unsigned machine, csh *decoder)
     return machine == EM_AARCH64 && cs_open(CS_ARCH_ARM64, CS_MODE_ARM, decoder) == CS_ERR_OK;
 }
 
-/* Past an instruction that Capstone does not know, the start of the next is unknown; so the list ends there. */
+/* Capstone 4 takes the index register for a vector if another operand is one of the upper sixteen. */
+static bool has_false_index(const cs_insn *instruction)
+{
+    const char *memory = strchr(instruction->op_str, '['), *vector = memory ? strstr(memory, "mm") : NULL;
+    return vector != NULL && vector < strchrnul(memory, ']') && strstr(instruction->mnemonic, "gather") == NULL &&
+           strstr(instruction->mnemonic, "scatter") == NULL;
+}
+
+static void spell_bytes(const struct function_code *code, size_t size, cs_insn *instruction)
+{
+    instruction->address = code->address;
+    snprintf(instruction->mnemonic, sizeof instruction->mnemonic, "(vector)");
+    char *text = instruction->op_str;
+    for (size_t i = 0; i < size; i++)
+        text += snprintf(text, sizeof " ff", i == 0 ? "%02x" : " %02x", code->bytes[i]);
+}
+
+/* Take the first instruction off CODE. A vector instruction that Capstone cannot read is given as its bytes. */
+static bool take_instruction(csh decoder, struct function_code *code, cs_insn *instruction)
+{
+    struct vector_instruction vector;
+    if (code->machine != EM_X86_64 || !vector_decode(code->bytes, code->size, &vector))
+        return cs_disasm_iter(decoder, &code->bytes, &code->size, &code->address, instruction);
+    struct function_code one = *code;
+    one.size = vector.size;
+    if (!cs_disasm_iter(decoder, &one.bytes, &one.size, &one.address, instruction) || one.size != 0 ||
+        has_false_index(instruction))
+        spell_bytes(code, vector.size, instruction);
+    code->bytes += vector.size;
+    code->size -= vector.size;
+    code->address += vector.size;
+    return true;
+}
+
+/* Past any other instruction that Capstone does not know, the start of the next is unknown; so the list ends there. */
 static void put_function(struct listing *listing, struct symbol_file *file, const struct run_location *place)
 {
     struct function_code code;
@@ -102,8 +138,7 @@ static void put_function(struct listing *listing, struct symbol_file *file, cons
     put_text(listing->section, "object", place->object);
     open_list(listing->section, "instructions");
     cs_insn *instruction = cs_malloc(decoder);
-    for (; instruction != NULL && cs_disasm_iter(decoder, &code.bytes, &code.size, &code.address, instruction);
-         listing->decoded++)
+    for (; instruction != NULL && take_instruction(decoder, &code, instruction); listing->decoded++)
         put_instruction(listing, file, instruction);
     close_list(listing->section);
     close_record(listing->section);

@@ -1,6 +1,7 @@
 """Pages of real serial, OpenMP, MPI and killed runs, clicked through and compared with pat_report."""
 
 import os
+import platform
 from pathlib import Path
 
 import pytest
@@ -98,6 +99,24 @@ def test_a_serial_run(serial, browser):
         assert "sqrt" in " ".join(
             browser.evaluate("[...document.querySelectorAll('.instruction')].map((r) => r.innerText)")
         )
+
+
+def test_machine_code_goes_on_past_avx512(work, browser):
+    if not has_capstone() or platform.machine() != "x86_64":
+        pytest.skip("needs Capstone and x86-64")
+    never_run = (
+        "vfmadd213pd {rz-sae}, %zmm2, %zmm1, %zmm4; kmovd %k1, %eax; vpmulld (%r8,%rax), %zmm16, %zmm23;"
+        "vmovupd (%rdi), %zmm3; cpuid"
+    )
+    text = f'int main(void) {{ start("MAIN"); __asm__("jmp 1f; {never_run}; 1:"); BURN(0.1); }}'
+    work.run(work.build_c('#include "burn.h"\n' + text, "-g"), env=dict(PAT_RT_RATE="1000"))
+    show(work, browser, "view=addresses")
+    browser.click("#places-row-0")
+    rows = browser.evaluate("[...document.querySelectorAll('.instruction')].map((row) => row.innerText)")
+    listing = " ".join(" ".join(rows).split())
+    assert "(vector) 62 f2 f5 78 a8 e2" in listing or "{rz-sae}" in listing
+    assert "(vector) 62 c2 7d 40 40 3c 00" in listing or "[r8 + rax]" in listing
+    assert "zmmword ptr [rdi]" in listing and "cpuid" in listing
 
 
 def test_sources_and_programs_that_changed(serial, browser):

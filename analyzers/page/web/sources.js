@@ -58,5 +58,5 @@ export async function machineCodeOf(context, source, line) {
     );
     return code.length > 0
         ? code
-        : "The page has no machine code for this line: it holds that of the hottest routines, up to the first instruction that Capstone does not know.";
+        : "The page has no machine code for this line: it holds that of the hottest routines, up to the first instruction whose length is unknown.";
 }
