@@ -11,6 +11,7 @@
 
 static bool claimed, was_ever_blocked;
 static signal_handler *our_handler;
+static size_t handler_room;
 static void (*silence_senders)(void);
 
 /* What the program has asked for. */
@@ -37,14 +38,15 @@ static bool change_real_mask(int how)
 static bool install(void)
 {
     struct sigaction ours = {.sa_sigaction = our_handler,
-                             .sa_flags = SA_SIGINFO | SA_RESTART | signals_stack_flag(SMALL_HANDLER_ROOM)};
+                             .sa_flags = SA_SIGINFO | SA_RESTART | signals_stack_flag(handler_room)};
     sigfillset(&ours.sa_mask);
     return __sigaction(SAMPLE_SIGNAL, &ours, NULL) == 0;
 }
 
-bool claim_signal(signal_handler *handler, void (*silence)(void))
+bool claim_signal(signal_handler *handler, size_t room, void (*silence)(void))
 {
     our_handler = handler;
+    handler_room = room;
     silence_senders = silence;
     claimed = __sigaction(SAMPLE_SIGNAL, NULL, &its_action) == 0 && !is_handler(&its_action) && install();
     return claimed;
@@ -101,7 +103,7 @@ static bool is_installed(void)
 
 void claim_review_stack(void)
 {
-    if (LOAD(claimed) && signals_stack_flag(SMALL_HANDLER_ROOM) == 0 && is_installed())
+    if (LOAD(claimed) && signals_stack_flag(handler_room) == 0 && is_installed())
         install();
 }
 

@@ -11,8 +11,9 @@
 
 typedef void signal_handler(int number, siginfo_t *signal, void *context);
 
-/* False if the program has a handler there already. SILENCE is to stop what sends the signal, before it goes back. */
-bool claim_signal(signal_handler *handler, void (*silence)(void));
+/* False if the program has a handler there already. HANDLER needs ROOM bytes of stack. SILENCE is to stop what sends
+ * the signal, before it goes back. */
+bool claim_signal(signal_handler *handler, size_t room, void (*silence)(void));
 bool claim_is_held(void);
 /* Open the signal in the calling thread, if that began with it blocked. */
 void claim_thread(void);

@@ -6,6 +6,7 @@
 #include "libpat-c/core/profilers.h"
 #include "libpat-c/core/runtime.h"
 #include "libpat-c/core/settings.h"
+#include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
 #include "libpat-c/core/upkeep.h"
 #include "libpat-c/sample/claim.h"
@@ -31,6 +32,7 @@ enum {
     NAP_IN_PERIODS = 50,
     FIRST_ROOM = 60, /* samples */
     MOST_BUSY_THREADS = 256,
+    WALKING_HANDLER_ROOM = 12 << 10, /* bytes of stack; libunwind takes about half */
     PATIENCE_MS = 2000,
     ROUNDS_A_LOOK = 5
 };
@@ -124,7 +126,7 @@ static void start_sampling(void)
 {
     if (record == NULL || settings.sampler == SAMPLER_NONE)
         return;
-    if (!claim_signal(on_signal, give_up_signal)) {
+    if (!claim_signal(on_signal, experiment_has_stacks() ? WALKING_HANDLER_ROOM : SMALL_HANDLER_ROOM, give_up_signal)) {
         note_signal_in_use();
         return;
     }

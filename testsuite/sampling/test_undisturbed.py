@@ -7,6 +7,7 @@ import subprocess
 
 import h5py
 import pytest
+from support.processor import needs
 from support.sampled import BURN, tally
 from support.triggers import perf, sampler  # noqa: F401
 
@@ -159,6 +160,33 @@ def test_no_sample_lands_on_a_handler_that_fills_its_stack(work, stack_first):
         }
         """
     assert run(work, text, {}, f"-DSTACK_FIRST={stack_first}").stderr == ""
+
+
+def tile_flags(tiles):
+    """Flags for a program that calls USE_TILES() to get the largest signal frames."""
+    if not tiles:
+        return ["-DUSE_TILES()="]
+    needs("amx_tile")
+    return ["-mamx-tile", "-include", "tiles.h", "-DUSE_TILES=use_tiles"]
+
+
+@pytest.mark.parametrize("tiles", [False, True])
+@pytest.mark.parametrize("spare", [2 << 10, 4 << 10, 16 << 10])
+def test_a_call_stack_is_not_walked_past_the_end_of_a_signal_stack(work, tiles, spare):
+    text = """
+        #include <sys/auxv.h>
+        static char memory[1 << 17];
+        int main(void) {
+            size_t frame = getauxval(AT_MINSIGSTKSZ), size = (frame > 4096 ? frame : 4096) + SPARE;
+            start("MAIN");
+            USE_TILES();
+            CHECK(sigaltstack(&(stack_t){.ss_sp = memory + (1 << 16), .ss_size = size}, NULL) == 0);
+            burn(0.05);
+            for (int i = 0; i < 1 << 16; i++) CHECK(memory[i] == 0);
+        }
+        """
+    run(work, text, {"PAT_RT_EXPERIMENT": "samp_cs_time"}, f"-DSPARE={spare}", *tile_flags(tiles))
+    assert tally(work, "path")["MAIN"] > 0
 
 
 def test_writing_a_trace_leaves_the_mask_alone(work):
