@@ -19,6 +19,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/api/ipsc.c \
 	libpat-c/api/libc_namespaces.c \
 	libpat-c/api/libc_signals.c \
+	libpat-c/api/libc_threads.c \
 	libpat-c/api/libc_waits.c \
 	libpat-c/api/sis.c \
 	libpat-c/api/sis_logs.c libpat-c/api/sis_logs.h \

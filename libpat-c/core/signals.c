@@ -14,7 +14,6 @@
 #endif
 
 enum {
-    SIGNAL_STACK_SIZE = 256 << 10,
     FATAL_HANDLER_ROOM = 48 << 10,
     USUAL_SIGNAL_FRAME = 4 << 10
 };

@@ -7,6 +7,7 @@
 #include <signal.h>
 
 enum {
+    SIGNAL_STACK_SIZE = 256 << 10,
     SMALL_HANDLER_ROOM = 2 << 10 /* bytes of stack */
 };
 

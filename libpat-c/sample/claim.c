@@ -70,6 +70,12 @@ void claim_thread(void)
         seem_blocked(true);
 }
 
+void claim_leave_thread(void)
+{
+    if (LOAD(claimed))
+        change_real_mask(SIG_BLOCK);
+}
+
 static void restore_mask(void)
 {
     if (seems_blocked)

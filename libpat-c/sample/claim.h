@@ -17,6 +17,8 @@ bool claim_signal(signal_handler *handler, size_t room, void (*silence)(void));
 bool claim_is_held(void);
 /* Open the signal in the calling thread, if that began with it blocked. */
 void claim_thread(void);
+/* Keep it from the calling thread, which is about to end. */
+void claim_leave_thread(void);
 /* Give the signal back if the program has got past the two functions below. */
 void claim_check(void);
 /* In the child of a fork, where nothing sends it. */

@@ -189,6 +189,58 @@ def test_a_call_stack_is_not_walked_past_the_end_of_a_signal_stack(work, tiles, 
     assert tally(work, "path")["MAIN"] > 0
 
 
+@pytest.mark.parametrize("tiles", [False, True])
+def test_a_thread_without_probes_is_sampled_on_a_nearly_full_stack(work, sampler, tiles):
+    text = """
+        #include <alloca.h>
+        static void *fill(void *answer) {
+            pthread_attr_t own;
+            char *lowest;
+            size_t size;
+            CHECK(pthread_getattr_np(pthread_self(), &own) == 0);
+            pthread_attr_getstack(&own, (void **)&lowest, &size);
+            USE_TILES();
+            volatile char *room = alloca((char *)&size - lowest - 1024);
+            burn(0.2);
+            room[0] = 1;
+            return answer;
+        }
+        int main(void) {
+            pthread_attr_t small;
+            pthread_t thread;
+            void *answer;
+            start("MAIN");
+            pthread_attr_init(&small);
+            CHECK(pthread_attr_setstacksize(&small, 128 << 10) == 0);
+            CHECK(pthread_create(&thread, &small, fill, &small) == 0);
+            CHECK(pthread_join(thread, &answer) == 0 && answer == &small);
+        }
+        """
+    assert run(work, text, sampler, "-pthread", "-Wl,-z,now", *tile_flags(tiles)).stderr == ""
+    assert tally(work, "path")[""] > 0
+
+
+def test_threads_with_small_stacks_leave_no_memory_behind(work):
+    text = """
+        static void *leave(void *way) { if (way) pthread_exit(NULL); return NULL; }
+        static long pages(void) { long count = 0; fscanf(fopen("/proc/self/statm", "r"), "%ld", &count); return count; }
+        int main(void) {
+            pthread_attr_t small;
+            pthread_t thread;
+            long before = 0;
+            start("MAIN");
+            pthread_attr_init(&small);
+            CHECK(pthread_attr_setstacksize(&small, 128 << 10) == 0);
+            for (long i = 0; i < 2000; i++) {
+                CHECK(pthread_create(&thread, &small, leave, (void *)(i % 2)) == 0 && pthread_join(thread, NULL) == 0);
+                if (i == 9) before = pages();
+            }
+            CHECK((pages() - before) * getpagesize() < 200 << 20);
+        }
+        """
+    assert run(work, text, {}, "-pthread").stderr == ""
+
+
 def test_writing_a_trace_leaves_the_mask_alone(work):
     text = """
         static void log_much(int number) { for (int i = 0; i < 5000; i++) visit("STEP"); }
