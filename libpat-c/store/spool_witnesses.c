@@ -25,7 +25,7 @@ struct note {
     bool is_recursive;                /* a step of recursion leads from it, or back to it */
     double change;                    /* of its own time, not yet booked */
     uint32_t head;                    /* the nearest path, from this one upwards, that is not estimated */
-    double variance, claims;          /* of a head: sums over the estimates beneath it */
+    double doubt, chance, claims;     /* of a head: sums over the estimates beneath it */
     double leftover;
 };
 
@@ -258,13 +258,13 @@ static double claim_on(const struct hearing *hearing, size_t i, double leftover)
     return beyond * leftover > 0 ? beyond : 0;
 }
 
-/* Wider than doubt_of_timing(), since the calls that were not timed may also have waited, however long each is. */
-static double variance_of_estimate(const struct hearing *hearing, struct own_time own)
+/* The doubt is wider than doubt_of_timing(), since the calls that were not timed may also have waited. Timing errs to
+ * the same side on all paths, so there the errors add up; of the witnesses' chance, only the variances do. */
+static void add_estimate_to(struct note *head, const struct hearing *hearing, struct own_time own)
 {
     double booked = fmax(own.booked, 0), step = testimony_on(hearing, own).step;
-    double doubt = own.calls * scaled(hearing->costs->timed) / 2 + ESTIMATE_TOLERANCE * booked;
-    double of_timing = doubt * doubt, of_testimony = step * fmax(booked, step);
-    return of_timing * of_testimony / (of_timing + of_testimony);
+    head->doubt += own.calls * scaled(hearing->costs->timed) / 2 + ESTIMATE_TOLERANCE * booked;
+    head->chance += step * fmax(booked, step);
 }
 
 /* What the head I has beyond its testimony, as far as that is likelier the estimates' fault than the witnesses'. */
@@ -273,12 +273,13 @@ static double leftover_of(const struct hearing *hearing, size_t i)
     const struct account *account = &hearing->accounts[i];
     const struct note *note = &hearing->notes[i];
     bool was_watched = fabs(account->seen - account->gross) < doubt_of(account->gross, hearing->sighting);
-    if (note->variance == 0 || is_anchor(&hearing->paths[i]) || note->is_recursive || !was_watched)
+    if (note->doubt == 0 || is_anchor(&hearing->paths[i]) || note->is_recursive || !was_watched)
         return 0;
     struct own_time own = own_time_of(hearing, i);
     struct testimony said = testimony_on(hearing, own);
     double variance = said.step * fmax((own.booked + said.ticks) / 2, said.step);
-    return (own.booked - said.ticks) * note->variance / (note->variance + variance);
+    double of_estimates = 1 / (1 / (note->doubt * note->doubt) + 1 / note->chance);
+    return (own.booked - said.ticks) * of_estimates / (of_estimates + variance);
 }
 
 /* A measured path gets what the estimates beneath it leave over, and so all their errors, and their waits for a
@@ -291,7 +292,7 @@ static void share_leftovers(const struct hearing *hearing)
         if (!may_change(hearing, i))
             continue;
         notes[i].head = notes[hearing->paths[i].parent].head;
-        notes[notes[i].head].variance += variance_of_estimate(hearing, own_time_of(hearing, i));
+        add_estimate_to(&notes[notes[i].head], hearing, own_time_of(hearing, i));
     }
     for (size_t i = 0; i < hearing->count; i++) {
         if (!may_change(hearing, i)) {

@@ -3,7 +3,7 @@
 
 enum {
     SIGHTING = 10000,
-    NODE_LIMIT = 8
+    NODE_LIMIT = 402
 };
 
 /* A timed call reads 10 ticks too long and costs its caller 30; a counted one costs 5, a sampled one 50. */
@@ -98,7 +98,7 @@ TEST(sightings_replace_an_estimate_only_beyond_doubt)
 TEST(sightings_of_one_region_add_up_over_its_paths)
 {
     uint32_t top = add_main(10000000), first = count;
-    while (count < NODE_LIMIT) {
+    while (count < 8) {
         uint32_t callee = add(top, estimated());
         paths[callee].seen_ticks = 6 * SIGHTING;
         paths[callee].region = first;
@@ -244,6 +244,19 @@ TEST(a_wait_goes_to_the_callee_in_which_it_was_seen)
     assert_float_equal(paths[most].own, 900 * SIGHTING, SIGHTING);
 }
 
+TEST(small_errors_of_many_paths_do_not_pile_up_in_their_caller)
+{
+    /* Each of 400 routines is estimated a tenth short of its one sighting, and the caller was never seen. */
+    uint32_t top = add_main(400 * (SIGHTING + 5));
+    while (count < NODE_LIMIT) {
+        uint32_t callee = add(top, (struct spool_node){.calls = 1, .typical = 9010 * SPOOL_COST_SCALE});
+        paths[callee].seen_ticks = SIGHTING + 5;
+    }
+    times_settle(paths, count, &costs, (struct witnesses){SIGHTING, SIGHTING, false});
+    assert_true(paths[top].own < 4 * SIGHTING);
+    expect_near(paths[top + 1].own, SIGHTING);
+}
+
 TEST(time_that_was_seen_nowhere_stays_with_the_caller)
 {
     uint32_t top = add_watched_run(85e6, 3e6);
@@ -283,6 +296,7 @@ int main(void)
         cmocka_unit_test(a_caller_keeps_what_was_seen_of_it_whether_estimates_are_high_or_low),
         cmocka_unit_test(waits_for_a_processor_go_where_the_watcher_saw_them),
         cmocka_unit_test(a_wait_goes_to_the_callee_in_which_it_was_seen),
+        cmocka_unit_test(small_errors_of_many_paths_do_not_pile_up_in_their_caller),
         cmocka_unit_test(time_that_was_seen_nowhere_stays_with_the_caller),
         cmocka_unit_test(a_cycle_takes_nothing_from_the_estimates_beside_it),
         cmocka_unit_test(a_cycle_counts_each_tick_once),
