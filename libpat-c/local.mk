@@ -72,6 +72,7 @@ libpat_c_libpat_la_SOURCES = \
 	libpat-c/core/storage.c libpat-c/core/storage.h \
 	libpat-c/core/suppression.c libpat-c/core/suppression.h \
 	libpat-c/core/team.c libpat-c/core/team.h \
+	libpat-c/core/tempo.c libpat-c/core/tempo.h \
 	libpat-c/core/thread.c libpat-c/core/thread.h \
 	libpat-c/core/together.c libpat-c/core/together.h \
 	libpat-c/core/toggles.c libpat-c/core/toggles.h \

@@ -3,6 +3,7 @@
 #include "libpat-c/core/event_log.h"
 #include "libpat-c/core/functions.h"
 #include "libpat-c/core/probe.h"
+#include "libpat-c/core/tempo.h"
 
 enum {
     ROUNDS = 7,
@@ -20,6 +21,10 @@ enum {
 
 struct round {
     uint64_t elapsed, inside, timed;
+};
+
+struct fastest {
+    struct round counted, timed, sampled;
 };
 
 static const char text[] = "x";
@@ -73,23 +78,30 @@ static struct round run_round(struct spool_node schedule, int calls)
 }
 
 /* The first rounds are slow with cold caches, and any may be interrupted. */
-static struct round fastest_round(struct spool_node schedule, int calls)
+static void keep_faster(struct round *fastest, struct spool_node schedule, int calls)
 {
-    struct round fastest = run_round(schedule, calls);
-    for (int i = 1; i < ROUNDS; i++) {
-        struct round round = run_round(schedule, calls);
-        if (round.elapsed < fastest.elapsed)
-            fastest = round;
-    }
-    return fastest;
+    struct round round = run_round(schedule, calls);
+    if (fastest->elapsed == 0 || round.elapsed < fastest->elapsed)
+        *fastest = round;
+}
+
+static void run_each_kind(struct fastest *fastest, struct spool_costs *costs, bool exact)
+{
+    keep_faster(&fastest->counted, (struct spool_node){.next_timed = UINT64_MAX}, CALLS_A_ROUND);
+    keep_faster(&fastest->timed, (struct spool_node){.next_review = UINT64_MAX}, CALLS_A_ROUND);
+    costs->counted = fastest->counted.elapsed / CALLS_A_ROUND;
+    costs->timed = costs->sampled = fastest->timed.elapsed / CALLS_A_ROUND;
+    costs->inside = fastest->timed.inside / CALLS_A_ROUND;
+    pacing_start(costs, exact);
+    struct spool_node estimating = {
+        .flags = NODE_ESTIMATING, .calls = CALLS_BEFORE_SAMPLING, .guessed = CALLS_BEFORE_SAMPLING};
+    if (pacing.tiny > 0)
+        keep_faster(&fastest->sampled, estimating, SAMPLED_CALLS_A_ROUND);
 }
 
 /* Calls that are timed now and then cost more and read longer, since the processor does not foresee them. */
-static void calibrate_sampling(struct spool_costs *costs)
+static void calibrate_sampling(struct spool_costs *costs, struct round sampled)
 {
-    struct spool_node schedule = {
-        .flags = NODE_ESTIMATING, .calls = CALLS_BEFORE_SAMPLING, .guessed = CALLS_BEFORE_SAMPLING};
-    struct round sampled = fastest_round(schedule, SAMPLED_CALLS_A_ROUND);
     uint64_t untimed_cost = (SAMPLED_CALLS_A_ROUND - sampled.timed) * costs->counted;
     if (sampled.elapsed > untimed_cost + sampled.timed * costs->timed)
         costs->sampled = (sampled.elapsed - untimed_cost) / sampled.timed;
@@ -97,17 +109,22 @@ static void calibrate_sampling(struct spool_costs *costs)
         pacing.sample_bias = (int64_t)(sampled.inside / sampled.timed - costs->inside);
 }
 
+/* The kinds take turns, and all get another after the processor has sped up, so that all are measured at one speed. */
 void calibrate(struct spool_costs *costs, bool exact)
 {
     probe_choose_path();
-    struct round counted = fastest_round((struct spool_node){.next_timed = UINT64_MAX}, CALLS_A_ROUND);
-    struct round timed = fastest_round((struct spool_node){.next_review = UINT64_MAX}, CALLS_A_ROUND);
-    costs->counted = counted.elapsed / CALLS_A_ROUND;
-    costs->timed = costs->sampled = timed.elapsed / CALLS_A_ROUND;
-    costs->inside = timed.inside / CALLS_A_ROUND;
-    pacing_start(costs, exact);
-    if (pacing.tiny > 0)
-        calibrate_sampling(costs);
+    struct fastest fastest = {0};
+    uint64_t tempo = tempo_read();
+    bool has_sped_up = false;
+    for (int i = 0; i < ROUNDS || has_sped_up; i++) {
+        run_each_kind(&fastest, costs, exact);
+        uint64_t now = tempo_read();
+        has_sped_up = now < tempo - tempo / 4;
+        tempo = now < tempo ? now : tempo;
+    }
+    if (fastest.sampled.timed > 0)
+        calibrate_sampling(costs, fastest.sampled);
+    tempo_start(costs, tempo);
 }
 
 void calibrate_patched(struct spool_costs *costs, bool exact, void (*function)(void))

@@ -9,6 +9,7 @@
 #include "libpat-c/core/notice.h"
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/standstill.h"
+#include "libpat-c/core/tempo.h"
 #include "libpat-c/core/traceback.h"
 #include "libpat-c/core/watcher.h"
 #include "libpat-c/store/spool_writer.h"
@@ -42,6 +43,7 @@ static bool take_charge(sigset_t *signals_before)
     counts_look();
     spool_header->end_tick = clock_mark(spool_header);
     sampler_end();
+    tempo_review();
     return true;
 }
 

@@ -36,7 +36,7 @@ static void set_limits(void)
 void pacing_start(const struct spool_costs *costs, bool exact)
 {
     const uint64_t largest_tiny = INT32_MAX / SPOOL_COST_SCALE / LONG_IN_TINY_CALLS / 2;
-    uint64_t tiny = (uint64_t)costs->timed * TINY_IN_TIMING_COSTS / SPOOL_COST_SCALE;
+    uint64_t tiny = (uint64_t)LOAD(costs->timed) * TINY_IN_TIMING_COSTS / SPOOL_COST_SCALE;
     tiny_without_trace = exact ? 0 : tiny < largest_tiny ? tiny : largest_tiny;
     set_limits();
 }
@@ -163,12 +163,19 @@ void pacing_forget(struct spool_node *node)
         node->next_timed = NEVER;
 }
 
+/* The bias is far too large until the first sample, if the run began on a slow processor. */
+static int64_t without_bias(uint64_t ticks)
+{
+    int64_t rest = (int64_t)ticks * SPOOL_COST_SCALE - LOAD(pacing.sample_bias);
+    return rest > SPOOL_COST_SCALE ? rest : SPOOL_COST_SCALE;
+}
+
 static void review_sample(struct thread *thread, struct spool_node *node, uint64_t ticks)
 {
     uint64_t known = node->timed + node->guessed;
     int64_t untimed = node->calls > known ? (int64_t)(node->calls - known) : 0;
     bool is_long = ticks > pacing.long_call;
-    int64_t each = is_long ? node->typical : (int64_t)ticks * SPOOL_COST_SCALE - pacing.sample_bias;
+    int64_t each = is_long ? node->typical : without_bias(ticks);
     node->guessed_ticks += each * untimed / SPOOL_COST_SCALE;
     node->guessed += (uint64_t)untimed;
     node->sampled++;

@@ -8,6 +8,7 @@
 #include "libpat-c/core/settings.h"
 #include "libpat-c/core/signals.h"
 #include "libpat-c/core/storage.h"
+#include "libpat-c/core/tempo.h"
 #include "libpat-c/core/upkeep.h"
 #include "libpat-c/sample/claim.h"
 #include "libpat-c/sample/counting.h"
@@ -77,6 +78,7 @@ static void take_sample(const ucontext_t *context, uint64_t count)
     else
         sample.task = task_without_probes = (uint32_t)syscall(SYS_gettid);
     experiment_add_to(&sample, context);
+    tempo_review();
     if (!tally_add(&sample))
         __atomic_fetch_add(&spool_header->losses[LOSS_SAMPLE_NO_ROOM], count, __ATOMIC_RELAXED);
 }

@@ -72,6 +72,50 @@ def test_inclusive_time_counts_each_moment_once_under_recursion(work):
     assert user_times(work, "time") == {"A": both, "B": neither, "C": neither}
 
 
+SLOW_START = """
+    #include <sys/syscall.h>
+    #include <unistd.h>
+    /* Until SLOW_UNTIL the clock runs 30 times too fast, which to PAT is a processor so much too slow. */
+    static long long first, slow_until = 0x7fffffffffffffff;
+    static long long nanoseconds_of(clockid_t clock) {
+        struct timespec time;
+        syscall(SYS_clock_gettime, clock, &time);
+        return time.tv_sec * 1000000000LL + time.tv_nsec;
+    }
+    int clock_gettime(clockid_t clock, struct timespec *time) {
+        long long real = nanoseconds_of(clock);
+        if (clock == CLOCK_MONOTONIC) {
+            first = first ? first : real;
+            real += 29 * ((real < slow_until ? real : slow_until) - first);
+        }
+        *time = (struct timespec){real / 1000000000, real % 1000000000};
+        return 0;
+    }
+    int main(void) {
+        visit("START");
+        slow_until = nanoseconds_of(CLOCK_MONOTONIC);
+        double inside = 0;
+        start("MAIN");
+        for (int i = 0; i < 40000; i++) {
+            start("LEAF");
+            double began = now();
+            for (int k = 0; k < 20; k++) now();
+            inside += now() - began;
+            end("LEAF");
+        }
+        end("MAIN");
+        printf("%f", inside);
+    }
+    """
+
+
+@pytest.mark.parametrize("sampler", ["auto", "none"])
+def test_times_are_right_after_a_start_on_a_slow_processor(work, sampler):
+    env = {"PAT_RT_CLOCK": "system", "PAT_RT_EXACT": "1", "PAT_RT_SAMPLER": sampler}
+    (inside,) = printed(work.run(work.build_c(SLOW_START), env=env))
+    assert user_times(work, "time")["LEAF"] > 0.8 * inside
+
+
 TINY_AND_IO = """
     int main(void) {
         double before = now();
