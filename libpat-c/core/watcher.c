@@ -83,7 +83,10 @@ static void watch(void)
     const uint64_t longest_wait = (uint64_t)SPOOL_COPY_SECONDS * NANOSECONDS_A_SECOND;
     uint64_t before = clock_now(), random = before | 1, round = 0;
     uint64_t saved = clock_nanoseconds(), wait = NANOSECONDS_A_SECOND;
-    for (unsigned naps; nap(&random, naps = naps_at_once(round++)) && LOAD(spool_header->state) == SPOOL_RUNNING;) {
+    for (unsigned naps; nap(&random, naps = naps_at_once(round++));) {
+        /* It idles rather than ends: nobody would join it, and ThreadSanitizer would fail the program for that. */
+        if (LOAD(spool_header->state) != SPOOL_RUNNING)
+            continue;
         uint64_t now = clock_mark(spool_header);
         /* A doze that the first estimate cut short would all be laid on that tiny routine. */
         if (naps == 1 || !LOAD(has_estimates))
