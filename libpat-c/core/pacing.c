@@ -26,6 +26,19 @@ enum {
 struct pacing pacing = {.long_call = NEVER};
 
 static uint64_t tiny_without_trace;
+static const struct spool_costs *present_costs;
+
+static uint64_t tiny_by(const struct spool_costs *costs)
+{
+    return (uint64_t)LOAD(costs->timed) * TINY_IN_TIMING_COSTS / SPOOL_COST_SCALE;
+}
+
+/* Less than at the start, if the processor was slow then. */
+static uint64_t present_tiny(void)
+{
+    uint64_t first = pacing.tiny, now = first > 0 ? tiny_by(LOAD(present_costs)) : 0;
+    return now < first ? now : first;
+}
 
 static void set_limits(void)
 {
@@ -36,7 +49,8 @@ static void set_limits(void)
 void pacing_start(const struct spool_costs *costs, bool exact)
 {
     const uint64_t largest_tiny = INT32_MAX / SPOOL_COST_SCALE / LONG_IN_TINY_CALLS / 2;
-    uint64_t tiny = (uint64_t)LOAD(costs->timed) * TINY_IN_TIMING_COSTS / SPOOL_COST_SCALE;
+    uint64_t tiny = tiny_by(costs);
+    STORE(present_costs, costs);
     tiny_without_trace = exact ? 0 : tiny < largest_tiny ? tiny : largest_tiny;
     set_limits();
 }
@@ -174,13 +188,14 @@ static void review_sample(struct thread *thread, struct spool_node *node, uint64
 {
     uint64_t known = node->timed + node->guessed;
     int64_t untimed = node->calls > known ? (int64_t)(node->calls - known) : 0;
-    bool is_long = ticks > pacing.long_call;
+    uint64_t tiny = present_tiny();
+    bool is_long = tiny > 0 && ticks > tiny * LONG_IN_TINY_CALLS;
     int64_t each = is_long ? node->typical : without_bias(ticks);
     node->guessed_ticks += each * untimed / SPOOL_COST_SCALE;
     node->guessed += (uint64_t)untimed;
     node->sampled++;
     node->typical += (int32_t)((each - node->typical) / TYPICAL_MEMORY);
-    if (is_long || pacing.tiny == 0 || node->typical > (int64_t)(2 * pacing.tiny * SPOOL_COST_SCALE) ||
+    if (is_long || tiny == 0 || node->typical > (int64_t)(2 * tiny * SPOOL_COST_SCALE) ||
         (node->flags & NODE_ALWAYS_TIMED))
         time_every_call(node);
     else
@@ -196,8 +211,8 @@ static void start_estimating(struct thread *thread, struct spool_node *node, uin
 
 static void review_window(struct thread *thread, struct spool_node *node, uint64_t ticks)
 {
-    uint64_t window_ticks = (uint32_t)((uint32_t)node->ticks - node->window_start);
-    bool proved_tiny = node->timed > 1 && ticks <= pacing.long_call && window_ticks < pacing.tiny * WINDOW_CALLS;
+    uint64_t window_ticks = (uint32_t)((uint32_t)node->ticks - node->window_start), tiny = present_tiny();
+    bool proved_tiny = node->timed > 1 && ticks <= pacing.long_call && window_ticks < tiny * WINDOW_CALLS;
     if (!proved_tiny || (node->flags & NODE_ALWAYS_TIMED)) {
         time_every_call(node);
         if (node->timed == 1 && is_crowded(thread))
@@ -206,7 +221,7 @@ static void review_window(struct thread *thread, struct spool_node *node, uint64
     }
     if (node->timed != 1 + EARLY_CALLS) {
         start_estimating(thread, node, window_ticks, WINDOW_CALLS);
-    } else if (window_ticks * TINY_IN_TINIEST_CALLS < pacing.tiny * EARLY_CALLS) {
+    } else if (window_ticks * TINY_IN_TINIEST_CALLS < tiny * EARLY_CALLS) {
         start_estimating(thread, node, window_ticks, EARLY_CALLS);
     } else {
         node->next_review = 1 + WINDOW_CALLS;

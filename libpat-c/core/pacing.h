@@ -7,7 +7,7 @@
 #include "libpat-c/core/thread.h"
 
 struct pacing {
-    uint64_t tiny;       /* ticks; 0 times every call */
+    uint64_t tiny;       /* ticks, at most; 0 times every call */
     uint64_t long_call;  /* ticks */
     int64_t sample_bias; /* ticks times SPOOL_COST_SCALE by which a sampled call reads longer than one in a series */
     bool is_tracing;     /* every call is timed, and logged while the log is on */
@@ -15,7 +15,7 @@ struct pacing {
 
 extern INTERNAL struct pacing pacing;
 
-/* Set the limits from what timing a call costs. */
+/* Set the limits from what timing a call costs. COSTS must stay: if they fall, fewer paths count as tiny. */
 void pacing_start(const struct spool_costs *costs, bool exact);
 
 /* Start or stop timing every call in all threads, for a trace. THREAD is the caller's record, or NULL. */

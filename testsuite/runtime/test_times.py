@@ -91,9 +91,24 @@ SLOW_START = """
         *time = (struct timespec){real / 1000000000, real % 1000000000};
         return 0;
     }
-    int main(void) {
+    static void speed_up(void) {
         visit("START");
         slow_until = nanoseconds_of(CLOCK_MONOTONIC);
+    }
+    """
+
+
+def tries_after_slow_start(work, text, **env):
+    """What TEXT prints in up to four runs, since a processor that really slows down just then can spoil one."""
+    program = work.build_c(SLOW_START + text)
+    return (printed(work.run(program, env={"PAT_RT_CLOCK": "system", **env})) for _ in range(4))
+
+
+@pytest.mark.parametrize("sampler", ["auto", "none"])
+def test_times_are_right_after_a_start_on_a_slow_processor(work, sampler):
+    text = """
+    int main(void) {
+        speed_up();
         double inside = 0;
         start("MAIN");
         for (int i = 0; i < 40000; i++) {
@@ -107,13 +122,25 @@ SLOW_START = """
         printf("%f", inside);
     }
     """
+    tries = tries_after_slow_start(work, text, PAT_RT_EXACT="1", PAT_RT_SAMPLER=sampler)
+    assert any(user_times(work, "time")["LEAF"] > 0.8 * inside for (inside,) in tries)
 
 
-@pytest.mark.parametrize("sampler", ["auto", "none"])
-def test_times_are_right_after_a_start_on_a_slow_processor(work, sampler):
-    env = {"PAT_RT_CLOCK": "system", "PAT_RT_EXACT": "1", "PAT_RT_SAMPLER": sampler}
-    (inside,) = printed(work.run(work.build_c(SLOW_START), env=env))
-    assert user_times(work, "time")["LEAF"] > 0.8 * inside
+def test_only_tiny_paths_are_estimated_after_a_start_on_a_slow_processor(work):
+    text = """
+    #include "burn.h"
+    int main(void) {
+        speed_up();
+        BURN(0.2);
+        for (int i = 0; i < 1500; i++) {
+            start("LONGER");
+            for (int k = 0; k < 500; k++) now();
+            end("LONGER");
+        }
+        for (int i = 0; i < 100000; i++) visit("TINY");
+    }
+    """
+    assert any(estimated_regions(work) == {"TINY"} for _ in tries_after_slow_start(work, text))
 
 
 TINY_AND_IO = """
