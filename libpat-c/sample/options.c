@@ -27,13 +27,25 @@ static uint32_t read_period(void)
     return USUAL_PERIOD;
 }
 
+/* Only its presence matters. */
+EXPORTED __attribute__((weak)) void thread_sanitizer_mark(void) __asm__("__tsan_init");
+
+/* That sanitizer can hang when a signal interrupts it, and cannot see how the handler's threads keep in order. */
+static enum sampler_choice usual_choice(void)
+{
+    if (thread_sanitizer_mark == NULL)
+        return SAMPLER_AUTO;
+    notice("warning: no samples are taken, since they can hang ThreadSanitizer; set PAT_RT_SAMPLER=auto to risk it");
+    return SAMPLER_NONE;
+}
+
 static enum sampler_choice read_choice(void)
 {
     static const char *const names[] = {
         [SAMPLER_AUTO] = "auto", [SAMPLER_PERF] = "perf", [SAMPLER_TIMER] = "timer", [SAMPLER_NONE] = "none"};
     const char *value = setting_text("PAT_RT_SAMPLER");
     if (value == NULL)
-        return SAMPLER_AUTO;
+        return usual_choice();
     for (enum sampler_choice choice = SAMPLER_AUTO; choice <= SAMPLER_NONE; choice++) {
         if (strcasecmp(value, names[choice]) == 0)
             return choice;

@@ -19,7 +19,7 @@ def crowd(tmp_path_factory):
     built.run("gcc", *flags, Path(__file__).with_name("crowd.c"), RUNTIME, "-o", "crowd")
 
     def run(work, scene, status=0, **env):
-        env.update(SETTINGS, **SAMPLING)
+        env = {**SETTINGS, **SAMPLING, **env}
         return work.run(*FIXED_ADDRESSES, built.path / "crowd", scene, status=status, env=env).stderr
 
     return run

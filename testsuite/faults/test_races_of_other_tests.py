@@ -44,7 +44,8 @@ class Watched(Workspace):
             LD_PRELOAD=SANITIZER, PAT_RT_IO=int(self.with_io), TSAN_OPTIONS=f"{SANITIZER_OPTIONS} {further}"
         )
         settings["LD_LIBRARY_PATH"] = f"{RUNTIME.parent}:{PREFIX}/lib"
-        words = [f"{name}={value}" for name, value in {**settings, **SAMPLING}.items()]
+        words = [f"{name}={value}" for name, value in settings.items()]
+        options["env"] = {**SAMPLING, **(options.get("env") or {})}
         done = super().run(*FIXED_ADDRESSES, "env", *words, *command, **options)
         said = "".join(log.read_text() for log in self.path.glob("sanitizer.*"))
         assert not has_race_in_runtime(said), said

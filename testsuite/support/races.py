@@ -12,8 +12,8 @@ RUNTIME = Path(os.environ["PAT_TEST_BUILD"], "testsuite/unit/built/tsan/libpat.s
 SANITIZER_OPTIONS = "atexit_sleep_ms=0 use_sigaltstack=0 handle_segv=0 handle_sigbus=0 handle_sigfpe=0"
 # The sanitizer fails at random where the kernel spreads a program's addresses widely.
 FIXED_ADDRESSES = ["setarch", "-R"] if subprocess.run(["setarch", "-R", "true"]).returncode == 0 else []
-# The sanitizer of newer compilers hangs when a sample interrupts its own code.
-SAMPLING = {"PAT_RT_SAMPLER": "none"} if GCC_VERSION >= 13 else {}
+# Samples must be asked for. The sanitizer of newer compilers hangs when one interrupts its own code.
+SAMPLING = {"PAT_RT_SAMPLER": "none" if GCC_VERSION >= 13 else "auto"}
 
 
 def has_race_in_runtime(said):
