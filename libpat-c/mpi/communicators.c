@@ -5,7 +5,9 @@
 #include "libpat-c/mpi/identity.h"
 #include "rif/base/hash.h"
 
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct communicator *communicator_cache[1 << COMMUNICATOR_CACHE_BITS];
 
@@ -99,6 +101,14 @@ static struct communicator *attached_to(MPI_Comm handle)
     return is_found ? record : NULL;
 }
 
+/* Another thread may be reading the handle of a reused RECORD, through a stale slot of the cache. */
+static void fill(struct communicator *record, struct communicator contents)
+{
+    const size_t rest = offsetof(struct communicator, id);
+    STORE(record->handle, contents.handle);
+    memcpy((char *)record + rest, (const char *)&contents + rest, sizeof contents - rest);
+}
+
 /* ORIGIN is NULL for one whose making the wrappers did not see. */
 static struct communicator *attach(MPI_Comm handle, const struct origin *origin)
 {
@@ -107,7 +117,7 @@ static struct communicator *attach(MPI_Comm handle, const struct origin *origin)
         pat_private_bridge.note_untracked();
         return &unknown;
     }
-    *record = describe(handle, origin != NULL && origin->is_world);
+    fill(record, describe(handle, origin != NULL && origin->is_world));
     record->id = identity_of(record, origin);
     RELEASE(record->handle, handle);
     PMPI_Comm_set_attr(handle, attribute, record);

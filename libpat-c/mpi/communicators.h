@@ -13,7 +13,7 @@ struct neighbours {
 };
 
 struct communicator {
-    MPI_Comm handle; /* MPI_COMM_NULL once it is freed */
+    MPI_Comm handle; /* first, for fill(); MPI_COMM_NULL once it is freed */
     int64_t id;      /* the same on all its ranks */
     int rank;
     bool is_inter, is_permanent, is_declared;
