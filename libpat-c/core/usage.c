@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -70,14 +71,15 @@ void usage_see_times(pid_t thread, uint64_t *values)
     values[COUNTER_SYSTEM_TIME] = total - values[COUNTER_USER_TIME];
 }
 
-/* TEXT has the file's name, and gets its contents. */
+/* TEXT has the file's name, and gets its contents. The calls are by number, since ThreadSanitizer would take the
+ * descriptor for the one with the same number in another thread's table, and report a race. */
 static bool read_status(void *text)
 {
-    int fd = open(text, O_RDONLY | O_CLOEXEC);
+    long fd = syscall(SYS_openat, AT_FDCWD, text, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
-    ssize_t length = read(fd, text, STATUS_SIZE - 1);
-    close(fd);
+    ssize_t length = syscall(SYS_read, fd, text, (long)STATUS_SIZE - 1);
+    syscall(SYS_close, fd);
     ((char *)text)[length > 0 ? length : 0] = '\0';
     return true;
 }
