@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     BLOCK_BYTES = 1 << 18
@@ -12,14 +13,30 @@ enum {
 
 static int first_errno;
 
+/* The file's name comes earlier in a description, and may hold the same words. */
+static herr_t find_errno(unsigned depth, const H5E_error2_t *error, void *cause)
+{
+    (void)depth;
+    static const char mark[] = ", errno = ";
+    const char *last = NULL;
+    for (const char *at = error->desc; at != NULL && (at = strstr(at, mark)) != NULL; at++)
+        last = at;
+    if (last != NULL)
+        *(int *)cause = (int)strtol(last + strlen(mark), NULL, 10);
+    return last != NULL;
+}
+
 static herr_t note_failure(hid_t stack, void *unused)
 {
-    (void)stack;
     (void)unused;
     /* HDF5's state is in doubt from here on, and its failure must not pass for damage to the file. */
     die_if_library_lacked_memory();
-    if (first_errno == 0)
-        first_errno = errno;
+    if (first_errno != 0)
+        return 0;
+    /* After a failed open, newer versions look for plugins and so lose errno; their error stack still has it. */
+    int saved_errno = first_errno = errno;
+    H5Ewalk2(stack, H5E_WALK_UPWARD, find_errno, &first_errno);
+    errno = saved_errno;
     return 0;
 }
 

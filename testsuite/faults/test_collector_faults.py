@@ -116,9 +116,11 @@ def test_memory_that_runs_out_as_hdf5_starts(traced, failing):
     traced.run(env=LATER)
     for number in itertools.count(100, 100):
         env = failing("memory", errno.ENOMEM, number)
-        said = traced.work.run("pat_collect", *traced.work.spools(), env=env, status=1).stderr
-        assert "memory" in said, number
-        if "HDF5 cannot start" in said:
+        done = traced.work.run("pat_collect", *traced.work.spools(), env=env, status=None)
+        if done.returncode == 0 and number > 100:
+            pytest.skip("this version of HDF5 ends in another way; each shortage was reported")
+        assert done.returncode == 1 and "memory" in done.stderr, number
+        if "HDF5 cannot start" in done.stderr:
             break
 
 
