@@ -113,9 +113,15 @@ static struct task *task_for(pid_t id)
     if (vacant == NULL && task_count == TASK_LIMIT)
         return NULL;
     struct task *task = vacant ? vacant : tasks + task_count;
-    *task = (struct task){.id = id, .timer = NONE, .event = NONE, .wants_event = !LOAD(timers_first)};
+    task->id = id;
+    task->event = NONE;
+    task->will_leave = task->is_outdated = false;
+    /* Signal handlers and tasks_stop() write these two without the lock. */
+    bool wants_event = !LOAD(timers_first);
+    STORE(task->timer, NONE);
+    STORE(task->wants_event, wants_event);
     RELEASE(task_count, task_count + (vacant == NULL));
-    if (!task->wants_event)
+    if (!wants_event)
         start_timer(task);
     return task;
 }
